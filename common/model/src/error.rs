@@ -1,0 +1,56 @@
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    #[error("cannot {action} {}: {cause}{}", path.display(), cure(cause))]
+    Io {
+        action: &'static str,
+        path: PathBuf,
+        cause: io::Error,
+    },
+    #[error("malformed data: {0}")]
+    Malformed(String),
+    #[error("{} holds no model; name a folder that `redian mine` wrote", .0.display())]
+    NoModel(PathBuf),
+    #[error("{} is damaged: {reason}; restore the model from a copy, or run `redian mine` again", path.display())]
+    Damaged { path: PathBuf, reason: String },
+    #[error("{} is a model of format {version}, newer than this program reads; upgrade redian", path.display())]
+    Newer { path: PathBuf, version: u64 },
+    #[error("cannot put the results in {}: {reason}", path.display())]
+    Unfit { path: PathBuf, reason: &'static str },
+}
+
+impl Error {
+    /// For `map_err`. `action` is a verb, such as "read" or "write".
+    pub fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |cause| Self::Io {
+            action,
+            path: path.to_owned(),
+            cause,
+        }
+    }
+
+    pub fn damaged(path: &Path, reason: impl ToString) -> Self {
+        Self::Damaged {
+            path: path.to_owned(),
+            reason: reason.to_string(),
+        }
+    }
+}
+
+fn cure(error: &io::Error) -> &'static str {
+    match error.kind() {
+        ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge => {
+            "; the disk is full or at its limit: free some space, or choose another disk with --out"
+        }
+        ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem => {
+            "; change its permissions, or choose another place"
+        }
+        ErrorKind::NotFound | ErrorKind::NotADirectory => "; check the path",
+        _ => "",
+    }
+}

@@ -1,0 +1,222 @@
+//! Results are written out of sight, and appear only when they are complete.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::workspace::{self, NEW, OLD, SCRATCH, Workspace};
+use crate::{Error, Result, layout};
+
+/// A RUN being written. Dropped without [`commit`](Self::commit), it leaves nothing behind;
+/// what a killed process leaves is removed by the next one that writes in the same place.
+#[derive(Debug)]
+pub struct StagedRun {
+    /// As the user spelled it.
+    out: PathBuf,
+    /// With links resolved, so that a link to a RUN stays a link.
+    target: PathBuf,
+    workspace: Workspace,
+    whole: bool,
+}
+
+impl StagedRun {
+    /// Starts a RUN that will replace `out`, and says at once if it could not.
+    pub fn begin(out: &Path) -> Result<Self> {
+        let cannot_write = || Error::io("write in", out);
+        let target = resolve(out).map_err(cannot_write())?;
+        let Some(parent) = target.parent() else {
+            return Err(unfit(
+                out,
+                "it is the root folder; name a new folder with --out",
+            ));
+        };
+        workspace::remove_abandoned(parent);
+        check_replaceable(out, &target)?;
+        let workspace = Workspace::create(parent).map_err(cannot_write())?;
+        let run = Self {
+            out: out.to_owned(),
+            target,
+            workspace,
+            whole: true,
+        };
+        fs::create_dir(run.model_dir()).map_err(cannot_write())?;
+        Ok(run)
+    }
+
+    /// Starts files that will replace their namesakes in `folder`, leaving the rest of it alone.
+    /// None appears before all are complete.
+    pub fn amend(folder: &Path) -> Result<Self> {
+        let cannot_write = || Error::io("write in", folder);
+        fs::create_dir_all(folder).map_err(cannot_write())?;
+        workspace::remove_abandoned(folder);
+        let workspace = Workspace::create(folder).map_err(cannot_write())?;
+        Ok(Self {
+            out: folder.to_owned(),
+            target: folder.to_owned(),
+            workspace,
+            whole: false,
+        })
+    }
+
+    /// Where the results will appear.
+    pub fn out(&self) -> &Path {
+        &self.out
+    }
+
+    /// Where to write them meanwhile.
+    pub fn path(&self) -> PathBuf {
+        self.workspace.join(NEW)
+    }
+
+    /// The model that the results describe: an empty folder at first, or the amended RUN's own.
+    pub fn model_dir(&self) -> PathBuf {
+        if self.whole {
+            self.path()
+        } else {
+            self.target.clone()
+        }
+        .join(layout::MODEL)
+    }
+
+    /// A folder for working files, on the same disk, which never outlives the job.
+    pub fn scratch_dir(&self) -> PathBuf {
+        self.workspace.join(SCRATCH)
+    }
+
+    /// Puts the results in place. Files that the user kept in an earlier RUN stay where they were.
+    pub fn commit(self) -> Result<()> {
+        sync_tree(&self.path()).map_err(Error::io("write in", &self.out))?;
+        if self.whole {
+            // Training may have taken hours.
+            check_replaceable(&self.out, &self.target)?;
+            self.replace_folder()
+        } else {
+            self.replace_files()
+        }
+        .map_err(Error::io("replace", &self.out))
+    }
+
+    fn replace_folder(&self) -> io::Result<()> {
+        let new = self.path();
+        if let Ok(earlier) = fs::metadata(&self.target) {
+            fs::set_permissions(&new, earlier.permissions())?;
+            let old = self
+                .workspace
+                .join(OLD)
+                .join(self.target.file_name().unwrap_or_default());
+            fs::rename(&new, &old)?;
+            if exchange(&old, &self.target).is_err() {
+                // In two steps. Should the second never come, the workspace puts the old one back.
+                fs::rename(&old, &new)?;
+                fs::rename(&self.target, &old)?;
+                fs::rename(&new, &self.target)?;
+            }
+            self.workspace.rescue()?;
+        } else {
+            fs::rename(&new, &self.target)?;
+        }
+        self.target.parent().map(sync_folder);
+        Ok(())
+    }
+
+    fn replace_files(&self) -> io::Result<()> {
+        for entry in fs::read_dir(self.path())? {
+            let entry = entry?;
+            fs::rename(entry.path(), self.target.join(entry.file_name()))?;
+        }
+        sync_folder(&self.target);
+        Ok(())
+    }
+}
+
+fn unfit(out: &Path, reason: &'static str) -> Error {
+    Error::Unfit {
+        path: out.to_owned(),
+        reason,
+    }
+}
+
+fn resolve(out: &Path) -> io::Result<PathBuf> {
+    let absolute = std::path::absolute(out)?;
+    match (absolute.parent(), absolute.file_name()) {
+        (Some(parent), Some(name)) if !absolute.try_exists()? => {
+            fs::create_dir_all(parent)?;
+            Ok(parent.canonicalize()?.join(name))
+        }
+        _ => absolute.canonicalize(),
+    }
+}
+
+fn check_replaceable(out: &Path, target: &Path) -> Result<()> {
+    let Ok(metadata) = fs::symlink_metadata(target) else {
+        return Ok(());
+    };
+    if !metadata.is_dir() {
+        return Err(unfit(
+            out,
+            "it is not a folder; name a new folder with --out",
+        ));
+    }
+    let mut entries = fs::read_dir(target).map_err(Error::io("read", out))?;
+    if entries.next().is_some() && !layout::is_run(target) {
+        return Err(unfit(
+            out,
+            "it holds other files, and only an earlier run is replaced; name a new folder with --out",
+        ));
+    }
+    let current = std::env::current_dir().and_then(fs::canonicalize);
+    if current.is_ok_and(|current| current == target) || is_mount_point(target) {
+        return Err(unfit(
+            out,
+            "a run replaces its folder whole, which the current folder and a mounted one do not \
+             allow; name a folder inside it with --out",
+        ));
+    }
+    workspace::remove_abandoned(target);
+    // Moving a folder takes the right to write in it.
+    tempfile::tempfile_in(target)
+        .map(drop)
+        .map_err(Error::io("write in", out))
+}
+
+#[cfg(target_os = "linux")]
+fn is_mount_point(path: &Path) -> bool {
+    use rustix::fs::{AtFlags, CWD, StatxAttributes, StatxFlags, statx};
+    statx(CWD, path, AtFlags::empty(), StatxFlags::empty())
+        .is_ok_and(|status| status.stx_attributes.contains(StatxAttributes::MOUNT_ROOT))
+}
+
+#[cfg(not(target_os = "linux"))]
+fn is_mount_point(_: &Path) -> bool {
+    false
+}
+
+#[cfg(any(target_os = "linux", target_os = "macos"))]
+fn exchange(a: &Path, b: &Path) -> io::Result<()> {
+    use rustix::fs::{CWD, RenameFlags, renameat_with};
+    Ok(renameat_with(CWD, a, CWD, b, RenameFlags::EXCHANGE)?)
+}
+
+#[cfg(not(any(target_os = "linux", target_os = "macos")))]
+fn exchange(_: &Path, _: &Path) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
+/// Some file systems report a full disk only here.
+fn sync_tree(folder: &Path) -> io::Result<()> {
+    for entry in fs::read_dir(folder)? {
+        let path = entry?.path();
+        if path.is_dir() {
+            sync_tree(&path)?;
+        } else {
+            File::options().write(true).open(&path)?.sync_all()?;
+        }
+    }
+    sync_folder(folder);
+    Ok(())
+}
+
+/// Not every system lets a folder be synced.
+fn sync_folder(folder: &Path) {
+    let _ = File::open(folder).and_then(|folder| folder.sync_all());
+}

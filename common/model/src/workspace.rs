@@ -1,0 +1,139 @@
+//! The hidden folder in which results grow, and what becomes of it however its process ends.
+//!
+//! ```text
+//! .redian-partial-XXXXXX/
+//!   lock        locked for as long as the process lives
+//!   new/        the results so far
+//!   scratch/    working files
+//!   old/NAME    an earlier RUN on its way out, which may hold files of the user's
+//! ```
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use crate::layout;
+
+const PREFIX: &str = ".redian-partial-";
+const LOCK: &str = "lock";
+pub const NEW: &str = "new";
+pub const SCRATCH: &str = "scratch";
+pub const OLD: &str = "old";
+
+/// A folder with no lock file is being made or removed, which takes far less time than this.
+const GRACE: Duration = Duration::from_secs(60);
+
+#[derive(Debug)]
+pub struct Workspace {
+    root: PathBuf,
+    _lock: File,
+}
+
+impl Workspace {
+    pub fn create(parent: &Path) -> io::Result<Self> {
+        let root = tempfile::Builder::new().prefix(PREFIX).tempdir_in(parent)?;
+        for name in [NEW, SCRATCH, OLD] {
+            fs::create_dir(root.path().join(name))?;
+        }
+        // Locked before it gets its name, so that nobody takes the folder for abandoned.
+        let lock = tempfile::NamedTempFile::new_in(root.path())?;
+        // Where the file system has no locks, nobody else can take this one either.
+        let _ = lock.as_file().try_lock();
+        let lock = lock.persist(root.path().join(LOCK))?;
+        Ok(Self {
+            root: root.keep(),
+            _lock: lock,
+        })
+    }
+
+    pub fn join(&self, name: &str) -> PathBuf {
+        self.root.join(name)
+    }
+
+    pub fn rescue(&self) -> io::Result<()> {
+        rescue(&self.root)
+    }
+}
+
+impl Drop for Workspace {
+    fn drop(&mut self) {
+        // What cannot be removed now is tried again by the next run in this folder.
+        let _ = remove(&self.root);
+    }
+}
+
+pub fn is_workspace(entry: &fs::DirEntry) -> bool {
+    entry.file_name().to_string_lossy().starts_with(PREFIX)
+        && entry.file_type().is_ok_and(|kind| kind.is_dir())
+}
+
+/// Clears up after processes that were killed while they wrote in `parent`.
+pub fn remove_abandoned(parent: &Path) {
+    let entries = fs::read_dir(parent).into_iter().flatten().flatten();
+    for root in entries.filter(is_workspace).map(|entry| entry.path()) {
+        let lock = File::options().write(true).open(root.join(LOCK));
+        let abandoned = match &lock {
+            Ok(lock) => lock.try_lock().is_ok(),
+            Err(error) => error.kind() == io::ErrorKind::NotFound && is_stale(&root),
+        };
+        if abandoned {
+            // It may be another user's, and is no reason to fail this run.
+            let _ = remove(&root);
+        }
+    }
+}
+
+fn is_stale(path: &Path) -> bool {
+    let modified = fs::metadata(path).and_then(|metadata| metadata.modified());
+    modified.is_ok_and(|time| time.elapsed().is_ok_and(|age| age > GRACE))
+}
+
+fn remove(root: &Path) -> io::Result<()> {
+    rescue(root)?;
+    // The large folders go while the lock file is still there to say whose they are.
+    for name in [SCRATCH, NEW, OLD] {
+        let _ = fs::remove_dir_all(root.join(name));
+    }
+    fs::remove_dir_all(root)
+}
+
+/// Gives back what must outlive a replaced RUN: all of it if no new one arrived, else the
+/// user's own files.
+fn rescue(root: &Path) -> io::Result<()> {
+    let old = root.join(OLD);
+    if !old.try_exists()? {
+        return Ok(());
+    }
+    for entry in fs::read_dir(old)? {
+        let entry = entry?;
+        move_users_files(
+            &entry.path(),
+            &root.with_file_name(entry.file_name()),
+            Path::new(""),
+        )?;
+    }
+    Ok(())
+}
+
+fn move_users_files(from: &Path, to: &Path, relative: &Path) -> io::Result<()> {
+    let is_folder = fs::symlink_metadata(from)?.is_dir();
+    if !is_folder && layout::is_ours(relative) {
+        return Ok(());
+    }
+    if fs::symlink_metadata(to).is_err() {
+        return fs::rename(from, to);
+    }
+    if !(is_folder && to.is_dir()) {
+        // The name is taken, so both are kept.
+        let mut beside = to.as_os_str().to_owned();
+        beside.push(".earlier");
+        let beside = PathBuf::from(beside);
+        return move_users_files(from, &beside, relative);
+    }
+    for entry in fs::read_dir(from)? {
+        let name = entry?.file_name();
+        move_users_files(&from.join(&name), &to.join(&name), &relative.join(&name))?;
+    }
+    Ok(())
+}

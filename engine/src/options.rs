@@ -1,0 +1,170 @@
+//! Every setting of `mine`. One definition serves the flags, `--config` and `run.json`.
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use serde::{Deserialize, Serialize, Serializer};
+
+use crate::{Error, Result};
+
+const MAX_THREADS: usize = 1024;
+
+/// How files are read.
+#[derive(Args, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[command(next_help_heading = "Input")]
+#[serde(default)]
+pub struct InputOptions {
+    /// Take a field from the column with this header, as in abstract=Summary; may be repeated
+    #[arg(long, value_name = "FIELD=HEADER")]
+    pub column: Vec<String>,
+    /// The files' encoding, such as utf-8 or gb18030 [default: detected]
+    #[arg(long, value_name = "NAME")]
+    pub encoding: Option<String>,
+    /// Stop at a broken record, instead of dropping it
+    #[arg(long)]
+    pub strict: bool,
+}
+
+/// How texts become words.
+#[derive(Args, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[command(next_help_heading = "Vocabulary")]
+#[serde(default)]
+pub struct VocabularyOptions {
+    /// Split on white space and change nothing: no filter, no cut, no de-duplication
+    #[arg(long)]
+    pub pretokenized: bool,
+    /// Terms to keep whole, one a line
+    #[arg(long, value_name = "FILE")]
+    #[serde(serialize_with = "readable_path")]
+    pub dictionary: Option<PathBuf>,
+    /// Words to leave out besides the built-in ones, one a line
+    #[arg(long, value_name = "FILE")]
+    #[serde(serialize_with = "readable_path")]
+    pub stop_words: Option<PathBuf>,
+    /// Terms to count as one, a group a line
+    #[arg(long, value_name = "FILE")]
+    #[serde(serialize_with = "readable_path")]
+    pub synonyms: Option<PathBuf>,
+    /// Leave out words found in fewer than N documents [default: by the corpus's size]
+    #[arg(long, value_name = "N")]
+    pub min_df: Option<u32>,
+    /// Leave out words found in more than this fraction of the documents
+    #[arg(long, value_name = "X")]
+    pub max_df: Option<f64>,
+}
+
+#[derive(Args, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[command(next_help_heading = "Model")]
+#[serde(default)]
+pub struct Options {
+    /// The number of topics [default: 20, fewer on a small corpus]
+    #[arg(long, value_name = "K", value_parser = parse_topics, allow_negative_numbers = true)]
+    pub topics: Option<usize>,
+    /// Train for exactly N sweeps [default: until the model has settled]
+    #[arg(long, value_name = "N")]
+    pub sweeps: Option<u32>,
+    /// The seed of the random numbers [default: a fixed one]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// The prior weight of each topic in a document, at the start [default: 5/K]
+    #[arg(long, value_name = "A", allow_negative_numbers = true)]
+    pub alpha: Option<f64>,
+    /// The prior weight of each word in a topic [default: 0.01]
+    #[arg(long, value_name = "B", allow_negative_numbers = true)]
+    pub beta: Option<f64>,
+    /// Keep alpha as given, instead of learning it
+    #[arg(long)]
+    pub fixed_priors: bool,
+    /// Learn beta too
+    #[arg(long)]
+    pub learn_beta: bool,
+    /// The kind of model; lda is the only one
+    #[arg(long, value_name = "KIND", hide = true)]
+    pub model: Option<String>,
+    /// How many seeds to compare; 1 is the only number
+    #[arg(long, value_name = "N", hide = true)]
+    pub seeds: Option<u32>,
+    /// Rank by how distinct a topic is, or by its share of the text: distinct or share [default: distinct]
+    #[arg(long, value_name = "ORDER")]
+    pub rank_by: Option<String>,
+
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub vocabulary: VocabularyOptions,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub input: InputOptions,
+    /// Keep records that repeat an earlier one
+    #[arg(long)]
+    pub keep_duplicates: bool,
+
+    /// Threads to use; never changes the result [default: one a core]
+    #[arg(long, value_name = "N", help_heading = "Speed")]
+    pub threads: Option<NonZeroUsize>,
+    /// Documents in a unit of work; never changes the result
+    #[arg(long, value_name = "N", help_heading = "Speed")]
+    pub shard_size: Option<NonZeroUsize>,
+}
+
+impl Options {
+    /// Refuses a wrong call before any work is done.
+    pub fn validate(&self) -> Result<()> {
+        let refuse = |message: String| Err(Error::Usage(message));
+        if let Some(model) = self.model.as_deref().filter(|model| *model != "lda") {
+            return refuse(format!(
+                "--model {model} is not available in this version; use --model lda"
+            ));
+        }
+        if self.seeds.is_some_and(|seeds| seeds != 1) {
+            return refuse(
+                "--seeds: this version trains with one seed; choose it with --seed".into(),
+            );
+        }
+        if self.fixed_priors && self.learn_beta {
+            return refuse(
+                "--fixed-priors and --learn-beta contradict each other; give one".into(),
+            );
+        }
+        Ok(())
+    }
+
+    /// The threads on which a job's parallel parts run.
+    pub fn thread_pool(&self) -> Result<rayon::ThreadPool> {
+        thread_pool(self.threads)
+    }
+}
+
+pub(crate) fn thread_pool(threads: Option<NonZeroUsize>) -> Result<rayon::ThreadPool> {
+    if threads.is_some_and(|threads| threads.get() > MAX_THREADS) {
+        return Err(Error::Usage(format!(
+            "--threads must be at most {MAX_THREADS}"
+        )));
+    }
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(threads.map_or(0, NonZeroUsize::get))
+        .build()
+        .map_err(|error| {
+            Error::Failed(format!(
+                "cannot start threads: {error}; ask for fewer with --threads"
+            ))
+        })
+}
+
+pub(crate) fn parse_topics(text: &str) -> Result<usize, String> {
+    text.trim().parse().map_err(|_| {
+        if text.eq_ignore_ascii_case("auto") || text.contains(',') || text.contains("..") {
+            "this version does not choose the number of topics; give one number, as in --topics 20"
+        } else {
+            "give a whole number from 2 up, as in --topics 20"
+        }
+        .to_owned()
+    })
+}
+
+/// A file's name need not be Unicode, which JSON must be.
+fn readable_path<S: Serializer>(path: &Option<PathBuf>, serializer: S) -> Result<S::Ok, S::Error> {
+    path.as_deref()
+        .map(Path::to_string_lossy)
+        .serialize(serializer)
+}
