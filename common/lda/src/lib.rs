@@ -1,1 +1,41 @@
-//! Latent Dirichlet allocation on integers.
+//! Latent Dirichlet allocation on integers: counts, samplers, priors and inference.
+//!
+//! A fit has two sides. The [`Trainer`] owns the word-topic [`Table`] and issues a [`Plan`] for each sweep.
+//! A [`Sampler`] redraws the assignments of its [`Chain`]s against that frozen plan, and answers with a
+//! [`Delta`]. A document's draws depend on the plan and its own number alone, so the model is the same
+//! however documents are spread over threads, shards and machines.
+//!
+//! Parallel parts run on the caller's current rayon pool.
+
+mod chain;
+mod delta;
+mod documents;
+mod error;
+mod inference;
+mod kernel;
+mod model;
+mod plan;
+mod priors;
+mod random;
+mod rows;
+mod sampler;
+mod settings;
+mod simd;
+mod size;
+mod table;
+mod trainer;
+mod wire;
+
+pub use chain::Chain;
+pub use delta::Delta;
+pub use documents::Documents;
+pub use error::Error;
+pub use inference::{Inferencer, TopicCounts};
+pub use model::TopicModel;
+pub use plan::Plan;
+pub use sampler::Sampler;
+pub use settings::{DEFAULT_BETA, DEFAULT_SEED, MAX_TOPICS, Settings};
+pub use simd::InstructionSet;
+pub use size::CorpusSize;
+pub use table::Table;
+pub use trainer::{Trainer, TrainerState};

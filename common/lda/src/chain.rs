@@ -1,0 +1,116 @@
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::error::ensure;
+use crate::kernel::{dense, word_order::WordOrder};
+use crate::random::Stream;
+use crate::{Documents, Error, Settings};
+
+/// One shard's assignments under one fit: a topic for each token.
+#[derive(Debug)]
+pub struct Chain {
+    pub(crate) documents: Arc<Documents>,
+    pub(crate) topics: usize,
+    pub(crate) assignments: Vec<u16>,
+    /// The sparse kernel's order of visits; empty where the dense kernel runs.
+    pub(crate) word_orders: Vec<WordOrder>,
+}
+
+impl Chain {
+    /// The assignments before the first sweep.
+    pub fn start(documents: Arc<Documents>, settings: &Settings) -> Self {
+        let mut assignments = Vec::with_capacity(documents.tokens() as usize);
+        for index in 0..documents.len() {
+            let mut stream = Stream::new(settings.seed, 0, documents.number(index));
+            assignments.extend(
+                documents
+                    .get(index)
+                    .iter()
+                    .map(|_| stream.below(settings.topics) as u16),
+            );
+        }
+        Self::new(documents, settings.topics, assignments)
+    }
+
+    /// Goes on from saved [`assignments`](Self::assignments).
+    pub fn resume(
+        documents: Arc<Documents>,
+        settings: &Settings,
+        assignments: Vec<u16>,
+    ) -> Result<Self, Error> {
+        ensure(
+            assignments.len() as u64 == documents.tokens(),
+            "the assignments do not match the shard's tokens",
+        )?;
+        let known = assignments
+            .iter()
+            .all(|&topic| usize::from(topic) < settings.topics);
+        ensure(
+            known,
+            "an assignment names a topic that the fit does not have",
+        )?;
+        Ok(Self::new(documents, settings.topics, assignments))
+    }
+
+    fn new(documents: Arc<Documents>, topics: usize, assignments: Vec<u16>) -> Self {
+        let word_orders = if dense::suits(topics) {
+            Vec::new()
+        } else {
+            WordOrder::cover(&documents)
+        };
+        Self {
+            documents,
+            topics,
+            assignments,
+            word_orders,
+        }
+    }
+
+    /// Each token's topic, in the order of [`Documents::get`].
+    pub fn assignments(&self) -> Vec<u16> {
+        self.assignments.clone()
+    }
+}
+
+/// Consecutive documents of a chain: what one thread samples at a time.
+pub(crate) struct Piece<'a> {
+    pub documents: &'a Documents,
+    pub range: Range<usize>,
+    pub assignments: &'a mut [u16],
+}
+
+impl<'a> Piece<'a> {
+    /// `ranges` must be consecutive, from the shard's first document on.
+    pub fn cut(
+        documents: &'a Documents,
+        mut assignments: &'a mut [u16],
+        ranges: impl IntoIterator<Item = Range<usize>>,
+    ) -> impl Iterator<Item = Self> {
+        ranges.into_iter().map(move |range| {
+            let (own, rest) = std::mem::take(&mut assignments)
+                .split_at_mut(documents.words_of(range.clone()).len());
+            assignments = rest;
+            Self {
+                documents,
+                range,
+                assignments: own,
+            }
+        })
+    }
+
+    /// Each document's number, words and assignments.
+    pub fn into_documents(self) -> impl Iterator<Item = (u64, &'a [u32], &'a mut [u16])> {
+        Self::cut(
+            self.documents,
+            self.assignments,
+            self.range.map(|index| index..index + 1),
+        )
+        .map(|one| {
+            (
+                one.documents.number(one.range.start),
+                one.documents.words_of(one.range),
+                one.assignments,
+            )
+        })
+    }
+}

@@ -1,0 +1,105 @@
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, ensure};
+use crate::priors::Priors;
+use crate::{Table, TopicCounts};
+
+/// A trained model: the word-topic counts and the priors that smooth them.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Unchecked")]
+pub struct TopicModel {
+    pub(crate) table: Table,
+    pub(crate) priors: Priors,
+}
+
+#[derive(Deserialize)]
+struct Unchecked {
+    table: Table,
+    priors: Priors,
+}
+
+impl TryFrom<Unchecked> for TopicModel {
+    type Error = Error;
+
+    fn try_from(Unchecked { table, priors }: Unchecked) -> Result<Self, Error> {
+        Self::new(table, priors.alpha, priors.beta)
+    }
+}
+
+impl TopicModel {
+    pub fn new(table: Table, alpha: Vec<f64>, beta: f64) -> Result<Self, Error> {
+        let priors = Priors { alpha, beta };
+        priors.check(table.topics())?;
+        ensure(table.words() > 0, "the table has no word")?;
+        Ok(Self { table, priors })
+    }
+
+    pub fn table(&self) -> &Table {
+        &self.table
+    }
+
+    pub fn alpha(&self) -> &[f64] {
+        &self.priors.alpha
+    }
+
+    pub fn beta(&self) -> f64 {
+        self.priors.beta
+    }
+
+    pub fn topics(&self) -> usize {
+        self.table.topics()
+    }
+
+    pub fn words(&self) -> usize {
+        self.table.words()
+    }
+
+    /// A row of φ: each word's probability in this topic.
+    pub fn word_probabilities(&self, topic: usize) -> Vec<f64> {
+        let total = self.table.smoothed_totals(self.beta())[topic];
+        let rows = self
+            .table
+            .rows
+            .blocks
+            .iter()
+            .flat_map(|block| (0..block.len()).map(move |row| (block, row)));
+        rows.map(|(block, row)| {
+            let cells = block.cells(row);
+            let found = block.topics[cells.clone()].binary_search(&(topic as u16));
+            (f64::from(found.map_or(0, |cell| block.counts[cells.start + cell])) + self.beta())
+                / total
+        })
+        .collect()
+    }
+
+    /// Each topic's most probable words, the lower id first among equals. A word needs a count to be among them.
+    pub fn top_words(&self, most: usize) -> Vec<Vec<u32>> {
+        let mut best = vec![Vec::<(u32, u32)>::new(); self.topics()];
+        for word in 0..self.words() {
+            for (topic, count) in self.table.row(word) {
+                let best = &mut best[topic];
+                if best.len() < most || best.last().is_some_and(|&(least, _)| count > least) {
+                    best.insert(
+                        best.partition_point(|&(other, _)| other >= count),
+                        (count, word as u32),
+                    );
+                    best.truncate(most);
+                }
+            }
+        }
+        best.into_iter()
+            .map(|words| words.into_iter().map(|(_, word)| word).collect())
+            .collect()
+    }
+
+    /// A document's θ: its expected counts, smoothed by α.
+    pub fn topic_weights(&self, counts: &TopicCounts) -> Vec<f64> {
+        let mut weights = self.priors.alpha.clone();
+        for &(topic, count) in &counts.0 {
+            weights[usize::from(topic)] += f64::from(count);
+        }
+        let total: f64 = weights.iter().sum();
+        weights.iter_mut().for_each(|weight| *weight /= total);
+        weights
+    }
+}

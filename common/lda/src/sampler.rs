@@ -1,0 +1,49 @@
+use rayon::prelude::*;
+
+use crate::error::{Error, ensure};
+use crate::kernel::{dense, sparse};
+use crate::priors::Histograms;
+use crate::{Chain, Delta, InstructionSet, Plan};
+
+/// Runs sweeps. It keeps its working memory between them, and nothing else.
+pub struct Sampler {
+    instructions: InstructionSet,
+    dense: dense::Memory,
+    sparse: sparse::Memory,
+}
+
+impl Sampler {
+    pub fn new(instructions: InstructionSet) -> Self {
+        Self {
+            instructions,
+            dense: dense::Memory::default(),
+            sparse: sparse::Memory::default(),
+        }
+    }
+
+    /// Draws a new topic for every token of the chains. On an error they are unchanged.
+    pub fn sweep(&mut self, plan: &Plan, chains: &mut [&mut Chain]) -> Result<Delta, Error> {
+        let (words, topics) = plan.table.rows.shape();
+        let fits = |chain: &&mut Chain| {
+            chain.topics == topics && chain.documents.vocabulary_needed() <= words
+        };
+        ensure(
+            chains.iter().all(fits),
+            "a shard does not match the plan's words and topics",
+        )?;
+        let changes = if dense::suits(topics) {
+            dense::sweep(self.instructions, plan, chains, &mut self.dense)
+        } else {
+            sparse::sweep(self.instructions, plan, chains, &mut self.sparse)
+        };
+        let histograms = plan.wants_histograms.then(|| {
+            let of_chains = chains.par_iter().map(|chain| Histograms::of(chain));
+            of_chains.reduce(|| Histograms::new(topics), |sum, other| sum.plus(&other))
+        });
+        Ok(Delta {
+            changes,
+            tokens: chains.iter().map(|chain| chain.documents.tokens()).sum(),
+            histograms,
+        })
+    }
+}

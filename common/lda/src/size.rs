@@ -1,0 +1,62 @@
+use crate::kernel::dense;
+use crate::{Error, MAX_TOPICS};
+
+/// What a corpus can carry, and what it costs.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct CorpusSize {
+    pub documents: u64,
+    pub tokens: u64,
+    pub words: usize,
+}
+
+/// A topic's number and its count.
+const CELL_BYTES: u64 = 6;
+
+impl CorpusSize {
+    /// 20, or fewer where that would leave a topic under 20 documents.
+    pub fn default_topics(&self) -> usize {
+        ((self.documents / 20).min(20) as usize)
+            .min(self.words / 5)
+            .max(2)
+    }
+
+    /// Refuses more topics than documents or words.
+    pub fn check(&self, topics: usize) -> Result<(), Error> {
+        let Self {
+            documents, words, ..
+        } = *self;
+        let most = documents.min(words.min(MAX_TOPICS) as u64) as usize;
+        if most < 2 {
+            Err(Error::CorpusTooSmall { documents, words })
+        } else if topics > most {
+            Err(Error::TooManyTopics {
+                topics,
+                most,
+                documents,
+                words,
+            })
+        } else {
+            Ok(())
+        }
+    }
+
+    /// An upper estimate of the trainer's memory: the table, the next one, and a delta twice as full.
+    pub fn table_bytes(&self, topics: usize) -> u64 {
+        4 * (self.filled_cells(topics) * CELL_BYTES + self.words as u64 * 4)
+    }
+
+    /// An upper estimate of the memory of a sampler that holds the whole corpus.
+    pub fn sampling_bytes(&self, topics: usize, threads: usize) -> u64 {
+        let corpus = self.documents * 8 + self.tokens * 6;
+        let kernel = if dense::suits(topics) {
+            (1 + threads as u64) * self.words as u64 * topics.next_multiple_of(16) as u64 * 4
+        } else {
+            self.tokens * 3 + self.filled_cells(topics) * 8 + threads as u64 * (16 << 20)
+        };
+        corpus + kernel + self.table_bytes(topics) / 2
+    }
+
+    fn filled_cells(&self, topics: usize) -> u64 {
+        self.tokens.min(self.words as u64 * topics as u64)
+    }
+}
