@@ -194,7 +194,7 @@ impl<const WIDTH: usize> Vectorised for AtWidth<'_, WIDTH> {
         let mut flights: Vec<Flight<WIDTH>> = Vec::with_capacity(IN_FLIGHT);
         for document in waiting.by_ref().take(IN_FLIGHT) {
             let mut flight = Flight::new(&phi[0]);
-            flight.board(plan, by_topic, document);
+            flight.board(simd, plan, by_topic, document);
             flights.push(flight);
         }
         let mut moves = [(0, 0, 0); MOVES_AT_ONCE + IN_FLIGHT];
@@ -230,7 +230,7 @@ impl<const WIDTH: usize> Vectorised for AtWidth<'_, WIDTH> {
                 flight.position < flight.words.len()
                     || waiting
                         .next()
-                        .map(|document| flight.board(plan, by_topic, document))
+                        .map(|document| flight.board(simd, plan, by_topic, document))
                         .is_some()
             });
         }
@@ -266,8 +266,9 @@ impl<'a, const WIDTH: usize> Flight<'a, WIDTH> {
     }
 
     #[inline(always)]
-    fn board(
+    fn board<S: Simd>(
         &mut self,
+        simd: S,
         plan: &Plan,
         by_topic: &[Topic; MOST_TOPICS],
         document: (u64, &'a [u32], &'a mut [u16]),
@@ -275,6 +276,11 @@ impl<'a, const WIDTH: usize> Flight<'a, WIDTH> {
         let number;
         (number, self.words, self.assignments) = document;
         self.position = 0;
+        // The next document follows this one in memory.
+        for line in (0..self.words.len().min(256) + 16).step_by(16) {
+            simd.prefetch(self.words.as_ptr_range().end.wrapping_add(line));
+            simd.prefetch(self.assignments.as_ptr_range().end.wrapping_add(line));
+        }
         self.stream = Stream::new(plan.seed, plan.sweep, number);
         self.counts.0[..WIDTH * LANES].fill(0);
         for &topic in self.assignments.iter() {
@@ -316,11 +322,11 @@ impl<'a, const WIDTH: usize> Flight<'a, WIDTH> {
     fn weigh<S: Simd>(&mut self, simd: S) {
         let weights = self.weights.0.as_chunks::<LANES>().0;
         let mut sum = simd.mul(simd.load(&weights[0]), simd.load(&self.phi[0].0));
-        for vector in 1..WIDTH {
+        for (vector, weights) in (1..WIDTH).zip(&weights[1..]) {
             self.running[vector - 1] = simd.store(sum);
             sum = simd.add(
                 sum,
-                simd.mul(simd.load(&weights[vector]), simd.load(&self.phi[vector].0)),
+                simd.mul(simd.load(weights), simd.load(&self.phi[vector].0)),
             );
         }
         self.sums.set(simd, sum);
