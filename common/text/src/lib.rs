@@ -1,0 +1,38 @@
+//! The one text pipeline: records in, word ids out.
+//!
+//! A [`Segmenter`] reads each text once and leaves it as *pieces*: words of an alphabet, and the
+//! words of jieba's dictionary. All that depends on the corpus then works on integers. A
+//! [`Learner`] puts a few [`Question`]s to every shard and settles, from the summed [`Tally`]s,
+//! which spellings are one *unit* (singular and plural), which runs of units are one *term*
+//! (keywords, compounds, collocations), and what is cut. The outcome is a [`Pipeline`], by which
+//! an [`Encoder`] turns any segmented text into word ids.
+
+mod collocations;
+mod draft;
+mod entry;
+mod error;
+mod fold;
+mod interner;
+mod learner;
+mod lists;
+mod markup;
+mod phrases;
+mod pipeline;
+mod plurals;
+mod segment;
+mod settings;
+mod split;
+mod stop;
+mod survey;
+mod terms;
+mod tokenizer;
+
+pub use entry::{Cut, Origin, VocabularyEntry};
+pub use error::Error;
+pub use learner::{Learned, Learner};
+pub use lists::{WordList, read_word_list};
+pub use pipeline::{Encoder, Pipeline};
+pub use segment::{Lexicon, Segmented, Segmenter};
+pub use settings::TextSettings;
+pub use survey::{Question, Survey, Tally};
+pub use tokenizer::{Tokenizer, Tokens};

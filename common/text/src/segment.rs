@@ -1,0 +1,201 @@
+//! Records to integers, before anything is known of the corpus.
+
+use redian_records::Record;
+use serde::{Deserialize, Serialize};
+
+use crate::fold::{is_han, shown};
+use crate::interner::{Counted, Counter, Interner, Lines};
+use crate::split::{Sink, Splitter};
+use crate::{TextSettings, lists};
+
+/// The empty piece, which stands for punctuation. It has this number in every numbering.
+pub(crate) const PAUSE: u32 = 0;
+/// Longer keywords and compounds are sentences, not terms.
+const MAX_TERM_BYTES: usize = 120;
+/// In a stream of pieces, says that the next two values hold one large number.
+const WIDE: u16 = u16::MAX;
+
+/// The settings that decide where a text is cut into pieces.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Lexicon {
+    pub(crate) pretokenized: bool,
+    /// The user's Chinese words, with their frequencies for jieba.
+    words: Vec<(String, Option<u64>)>,
+}
+
+impl Lexicon {
+    pub fn new(settings: &TextSettings) -> Self {
+        let entries = settings
+            .dictionary
+            .iter()
+            .filter_map(|line| lists::dictionary_entry(line));
+        let mut words: Vec<_> = entries
+            .map(|(word, frequency)| (shown(word), frequency))
+            .filter(|(word, _)| word.chars().all(is_han))
+            .collect();
+        words.sort();
+        Self {
+            pretokenized: settings.pretokenized,
+            words,
+        }
+    }
+
+    pub(crate) fn splitter(&self) -> Splitter {
+        Splitter::new(self.words.clone())
+    }
+}
+
+/// Cuts records into pieces. Make one for a job, and share it between threads.
+pub struct Segmenter {
+    /// None for text that is already tokens.
+    splitter: Option<Splitter>,
+}
+
+impl Segmenter {
+    pub fn new(lexicon: &Lexicon) -> Self {
+        Self {
+            splitter: (!lexicon.pretokenized).then(|| lexicon.splitter()),
+        }
+    }
+
+    /// `first_number` is the place in the corpus of the first of `records`.
+    pub fn segment(&self, first_number: u64, records: &[Record]) -> Segmented {
+        let mut shard = ShardWriter::default();
+        shard.pieces.intern("");
+        let mut keywords = Counter::default();
+        let mut ends = Vec::with_capacity(records.len());
+        for record in records {
+            for text in [&record.title, &record.r#abstract, &record.text]
+                .into_iter()
+                .chain(&record.keywords)
+            {
+                if let Some(splitter) = &self.splitter {
+                    splitter.split(text, &mut shard);
+                    shard.pause();
+                } else {
+                    text.split_whitespace()
+                        .for_each(|token| shard.piece(token, false));
+                }
+            }
+            if self.splitter.is_some() {
+                record
+                    .keywords
+                    .iter()
+                    .for_each(|keyword| count_keyword(keyword, &mut keywords));
+            }
+            ends.push(shard.stream.len());
+        }
+        shard.stream.shrink_to_fit();
+        shard.capitals.resize(shard.pieces.len(), 0);
+        Segmented {
+            first_number,
+            pieces: shard.pieces.lines().clone(),
+            capitals: shard.capitals,
+            keywords: keywords.into_counted(),
+            with_keywords: records
+                .iter()
+                .filter(|record| !record.keywords.is_empty())
+                .count() as u64,
+            compounds: shard.compounds.into_counted(),
+            stream: shard.stream,
+            ends,
+        }
+    }
+}
+
+/// "Support vector machine (SVM)" is two keywords, and quotation marks are no part of one.
+fn count_keyword(keyword: &str, keywords: &mut Counter<u64>) {
+    for term in shown(keyword).split(['(', ')', '[', ']', '《', '》', '“', '”', '"', ';', '、'])
+    {
+        let term = term.trim_matches(|c: char| !c.is_alphanumeric() && !matches!(c, '+' | '#'));
+        if (1..=MAX_TERM_BYTES).contains(&term.len()) {
+            keywords.add(term, 1);
+        }
+    }
+}
+
+#[derive(Default)]
+struct ShardWriter {
+    pieces: Interner,
+    capitals: Vec<u32>,
+    compounds: Counter<u64>,
+    stream: Vec<u16>,
+    in_phrase: bool,
+}
+
+impl Sink for ShardWriter {
+    #[inline]
+    fn piece(&mut self, piece: &str, capital: bool) {
+        let id = self.pieces.intern(piece);
+        if id < u32::from(WIDE) {
+            self.stream.push(id as u16);
+        } else {
+            self.stream.extend([WIDE, (id >> 16) as u16, id as u16]);
+        }
+        if capital {
+            self.capitals.resize(self.pieces.len(), 0);
+            self.capitals[id as usize] += 1;
+        }
+        self.in_phrase = true;
+    }
+
+    fn pause(&mut self) {
+        if std::mem::take(&mut self.in_phrase) {
+            self.stream.push(PAUSE as u16);
+        }
+    }
+
+    fn compound(&mut self, text: &str) {
+        if text.len() <= MAX_TERM_BYTES {
+            self.compounds.add(&text.to_lowercase(), 1);
+        }
+    }
+}
+
+/// One shard's records as numbered pieces, at about two bytes each.
+#[derive(Debug)]
+pub struct Segmented {
+    pub(crate) first_number: u64,
+    /// The shard's distinct pieces, by their number in it.
+    pub(crate) pieces: Lines,
+    /// How often each ended in a capital.
+    pub(crate) capitals: Vec<u32>,
+    pub(crate) keywords: Counted<u64>,
+    pub(crate) with_keywords: u64,
+    pub(crate) compounds: Counted<u64>,
+    stream: Vec<u16>,
+    ends: Vec<usize>,
+}
+
+impl Segmented {
+    /// The number of records.
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.ends.is_empty()
+    }
+
+    /// Fills `out` with a record's pieces, each replaced by its entry in `numbering`.
+    pub(crate) fn read(&self, record: usize, numbering: &[u32], out: &mut Vec<u32>) {
+        let start = record.checked_sub(1).map_or(0, |before| self.ends[before]);
+        let mut rest = &self.stream[start..self.ends[record]];
+        out.clear();
+        loop {
+            let any_wide = numbering.len() > usize::from(WIDE);
+            let narrow = if any_wide {
+                rest.iter().position(|&id| id == WIDE)
+            } else {
+                None
+            };
+            let (ids, tail) = rest.split_at(narrow.unwrap_or(rest.len()));
+            out.extend(ids.iter().map(|&id| numbering[usize::from(id)]));
+            let [_, high, low, tail @ ..] = tail else {
+                return;
+            };
+            out.push(numbering[usize::from(*high) << 16 | usize::from(*low)]);
+            rest = tail;
+        }
+    }
+}
