@@ -1,6 +1,6 @@
 //! Runs of units that keep together far beyond chance.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use crate::segment::PAUSE;
 
@@ -56,6 +56,7 @@ pub(crate) fn find(documents: &[Vec<u32>]) -> Vec<(usize, Vec<Place>)> {
     let mut counts: HashMap<&[u32], u32> = HashMap::default();
     let mut cohesive: HashMap<&[u32], Vec<Place>> = HashMap::default();
     let mut fragments = Vec::new();
+    let mut unordered: HashSet<&[u32]> = HashSet::default();
     for length in 2..=MAX_LENGTH + 1 {
         let run_at =
             |(document, at): (u32, u32)| &documents[document as usize][at as usize..][..length];
@@ -96,13 +97,15 @@ pub(crate) fn find(documents: &[Vec<u32>]) -> Vec<(usize, Vec<Place>)> {
                 let chance = count_of(&run[..cut]) * count_of(&run[cut..]) / total;
                 libm::log(f64::from(count) / chance) / libm::log(total / f64::from(count))
             };
-            let reversed = if length == 2 {
-                ids.get(&[run[1], run[0]][..])
-            } else {
-                None
-            };
-            let ordered =
-                reversed.is_none_or(|&id| count / MIN_ORDER_RATIO >= grams[id as usize].count);
+            if length == 2 {
+                let reversed = ids
+                    .get(&[run[1], run[0]][..])
+                    .map_or(0, |&id| grams[id as usize].count);
+                if count / MIN_ORDER_RATIO < reversed {
+                    unordered.insert(run);
+                }
+            }
+            let ordered = run.windows(2).all(|pair| !unordered.contains(pair));
             if ordered && (1..length).all(|cut| cohesion(cut) >= MIN_COHESION) {
                 is_cohesive[id as usize] = true;
                 let parts = [&run[1..], &run[..length - 1]];

@@ -44,8 +44,10 @@ pub fn read_word_list(path: &Path, kind: WordList) -> Result<Vec<String>, Error>
     let (text, ..) = detector
         .guess(Some(b"cn"), Utf8Detection::Allow)
         .decode(&bytes);
-    if text.contains('\0') {
-        let problem = "this is not a text file; save the list as plain text in UTF-8".to_owned();
+    // Text read in the wrong encoding is strewn with characters of private use.
+    if text.contains(|c| matches!(c, '\0' | '\u{e000}'..='\u{f8ff}')) {
+        let problem =
+            "this is not text in a known encoding; save the list as plain text in UTF-8".to_owned();
         return Err(Error::BadList { place, problem });
     }
     let text = text.replace("\r\n", "\n");

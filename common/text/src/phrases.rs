@@ -157,7 +157,7 @@ fn trimmed_compound<'a>(
         match cut(index) {
             Some(Cut::GeneralStopWord) => chinese,
             Some(Cut::AcademicStopWord | Cut::UserStopWord) => !builds_terms,
-            _ => is_year,
+            _ => is_year || run[index] == PAUSE,
         }
     };
     let (mut start, mut end) = (0, run.len());

@@ -91,7 +91,13 @@ impl Splitter {
         let is_single = |token: &jieba_rs::Token| token.end - token.start == 1;
         for singles in tokens.split(|token| !is_single(token)) {
             if let [first, .., last] = singles {
-                let guesses = jieba.cut(&run[first.byte_start..last.byte_end], true);
+                let stretch = &run[first.byte_start..last.byte_end];
+                // jieba makes no guess at a word that it knows but found too unlikely, such as 外包.
+                if jieba.has_word(stretch) {
+                    sink.compound(stretch);
+                    continue;
+                }
+                let guesses = jieba.cut(stretch, true);
                 for guess in guesses.iter().filter(|guess| !is_single(guess)) {
                     sink.compound(guess.word);
                 }
@@ -175,6 +181,10 @@ fn split_compound(text: &str, start: usize, lower: &mut String, sink: &mut impl 
                 sink.compound(&text[start..end]);
             }
             return end + clitic_length(text, end);
+        }
+        // Only capitals are joined by these signs, but a term must give the same pieces in any case.
+        if b"/&".contains(&bytes[end]) {
+            sink.pause();
         }
         from = end + 1;
     }

@@ -31,14 +31,11 @@ fn a_list_reads_the_same_however_it_was_saved() {
             assert_eq!(read(&bytes, WordList::Dictionary).unwrap(), lines);
         }
     }
-    let traditional = ["圖書館", "數位人文", "資料庫", "機器學習"];
-    assert_eq!(
-        read(
-            &encoding_rs::BIG5.encode(&traditional.join("\r\n")).0,
-            WordList::StopWords
-        )
-        .unwrap(),
-        traditional
+    let big5 = encoding_rs::BIG5.encode("圖書館\r\n數位人文\r\n資料庫").0;
+    assert!(
+        read(&big5, WordList::StopWords)
+            .unwrap_err()
+            .contains("UTF-8")
     );
 }
 

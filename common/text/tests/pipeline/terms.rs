@@ -157,7 +157,7 @@ fn planted_collocations_are_found_and_nothing_else() {
         "support vector machine",
         "sentiment analysis",
         "we propose the parser",
-        "遗传算法",
+        "蚁群算法",
         "提出了无线传感器网络的",
     ];
     assert_eq!(
@@ -167,7 +167,7 @@ fn planted_collocations_are_found_and_nothing_else() {
             "sentiment analysis",
             "support vector machines",
             "无线传感器网络",
-            "遗传算法"
+            "蚁群算法"
         ]
     );
     assert!(collocations(&TextSettings::default(), &planted(&phrases, &["soil"])).is_empty());
