@@ -1,0 +1,312 @@
+//! Takes what the readers find, and hands the caller records with ids, drops and warnings.
+
+use std::collections::HashSet;
+use std::io;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use encoding_rs::Encoding;
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::draft::Draft;
+use crate::error::{Step, Stop, quoted};
+use crate::fields::{Columns, Field};
+use crate::formats::Format;
+use crate::inputs::InputFile;
+use crate::limits::check_record_size;
+use crate::{Dropped, Item, ReadError, ReadOptions, Record, Summary};
+
+/// How many dropped records of a file, and how many stray files, get a warning each.
+const ANNOUNCED_DROPS: u64 = 5;
+const ANNOUNCED_STRAYS: u64 = 100;
+
+/// Where a record is in its file. Broken records count too, so they shift no other's id.
+#[derive(Clone, Copy)]
+pub(crate) enum Place {
+    /// A line that is a record.
+    Line(u64),
+    /// The record with this number, which starts on this line.
+    Numbered {
+        number: u64,
+        line: u64,
+    },
+    WholeFile,
+}
+
+impl Place {
+    pub fn line(self) -> u64 {
+        match self {
+            Self::Line(line) | Self::Numbered { line, .. } => line,
+            Self::WholeFile => 1,
+        }
+    }
+}
+
+#[derive(Default)]
+struct CurrentFile {
+    name: String,
+    /// With the sheet, in a workbook of several.
+    source: String,
+    label: Option<String>,
+    in_folder: bool,
+    kind: Option<(Format, Option<&'static Encoding>)>,
+    records: u64,
+    without_abstract: u64,
+    dropped: u64,
+    /// Each kind of doubt is voiced once a file.
+    doubted: [bool; Field::COUNT],
+    doubted_encoding: bool,
+}
+
+pub(crate) struct Collector<'a> {
+    pub columns: &'a Columns,
+    options: &'a ReadOptions,
+    sink: &'a mut dyn FnMut(Item) -> ControlFlow<()>,
+    file: CurrentFile,
+    summary: Summary,
+    id_hashes: HashSet<u64>,
+    warned_of_shared_ids: bool,
+    first_trouble: Option<String>,
+}
+
+impl<'a> Collector<'a> {
+    pub fn new(
+        options: &'a ReadOptions,
+        columns: &'a Columns,
+        sink: &'a mut dyn FnMut(Item) -> ControlFlow<()>,
+    ) -> Self {
+        Self {
+            columns,
+            options,
+            sink,
+            file: CurrentFile::default(),
+            summary: Summary::default(),
+            id_hashes: HashSet::new(),
+            warned_of_shared_ids: false,
+            first_trouble: None,
+        }
+    }
+
+    pub fn is_verbatim(&self) -> bool {
+        self.options.verbatim
+    }
+
+    pub fn begin_file(&mut self, file: &InputFile) {
+        self.file = CurrentFile {
+            name: file.name.clone(),
+            source: file.name.clone(),
+            label: file.label.clone(),
+            in_folder: file.in_folder,
+            ..CurrentFile::default()
+        };
+    }
+
+    pub fn set_format(&mut self, format: Format, encoding: Option<&'static Encoding>) {
+        self.file.kind = Some((format, encoding));
+    }
+
+    pub fn record(&mut self, place: Place, draft: Draft) -> Step {
+        let own_id = draft.has_own_id();
+        let (mut record, doubts) = draft.finish(self.options.verbatim);
+        let keyword_bytes: usize = record.keywords.iter().map(String::len).sum();
+        let bytes =
+            record.title.len() + record.r#abstract.len() + record.text.len() + keyword_bytes;
+        check_record_size(bytes + record.id.len(), place.line())?;
+        if bytes == 0 {
+            return self.drop(place, record.id, "no title, abstract, text or keywords");
+        }
+        for (field, doubt) in doubts {
+            if !std::mem::replace(&mut self.file.doubted[field as usize], true) {
+                self.warn_at(place.line(), &format!("{doubt} (said once for this file)"))?;
+            }
+        }
+        self.check_decoding(&record, place)?;
+        let given = std::mem::take(&mut record.id);
+        let given_length = given.len();
+        record.id = self.unique_id(given, place);
+        let renamed = own_id && given_length > 0 && record.id.len() != given_length;
+        if renamed && !std::mem::replace(&mut self.warned_of_shared_ids, true) {
+            let id = quoted(&record.id[..given_length]);
+            let warning = format!(
+                "the id {id} is not unique; each repeat gets its place added, as in {}",
+                record.id
+            );
+            self.warn_at(place.line(), &warning)?;
+        }
+        record.source = self.source(place.line());
+        record.label = record.label.or_else(|| self.file.label.clone());
+        self.file.records += 1;
+        self.file.without_abstract +=
+            u64::from(record.r#abstract.is_empty() && record.text.is_empty());
+        self.summary.count_record(&record);
+        self.send(Item::Record(record))
+    }
+
+    pub fn broken(&mut self, place: Place, reason: &str) -> Step {
+        self.drop(place, String::new(), reason)
+    }
+
+    /// The file ends inside the record at `place`.
+    pub fn cut_off(&mut self, place: Place) -> Step {
+        if self.file.dropped >= ANNOUNCED_DROPS {
+            self.warn_at(place.line(), "the file is cut off; download it again")?;
+        }
+        self.broken(
+            place,
+            "the file is cut off inside this record; download it again",
+        )
+    }
+
+    /// Records may be missing from the file, though none is known to be broken.
+    pub fn damaged(&mut self, reason: &str) -> Step {
+        if self.options.strict {
+            return Err(Stop::Refused(reason.to_owned()));
+        }
+        self.trouble(format!("{}: {reason}", self.file.name), true)
+    }
+
+    pub fn warn_at(&mut self, line: u64, warning: &str) -> Step {
+        self.send(Item::Warning(format!("{}: {warning}", self.source(line))))
+    }
+
+    pub fn warn(&mut self, warning: &str) -> Step {
+        self.send(Item::Warning(format!("{}: {warning}", self.file.name)))
+    }
+
+    /// Settles what the reader's outcome means for the run.
+    pub fn end_file(&mut self, outcome: Step) -> Step {
+        let mut unusable = None;
+        match outcome {
+            Ok(()) => {}
+            Err(Stop::Io(error)) if error.kind() == io::ErrorKind::InvalidData => {
+                let read = self.file.records;
+                self.damaged(&format!(
+                    "the file is cut off or damaged after {read} records ({error}); download it again"
+                ))?;
+            }
+            Err(Stop::Unusable(reason)) if self.file.in_folder => unusable = Some(reason),
+            Err(stop) => return Err(stop),
+        }
+        if let Some(reason) = unusable {
+            self.summary.passed_over += 1;
+            let announce = self.summary.passed_over <= ANNOUNCED_STRAYS;
+            return self.trouble(
+                format!("{} is passed over: {reason}", self.file.name),
+                announce,
+            );
+        }
+        if self.file.dropped > ANNOUNCED_DROPS {
+            self.warn(&format!(
+                "{} records were dropped in all",
+                self.file.dropped
+            ))?;
+        }
+        if let Some((format, encoding)) = self.file.kind {
+            self.summary.count_file(
+                format,
+                encoding,
+                self.file.records,
+                self.file.without_abstract,
+            );
+        }
+        Ok(())
+    }
+
+    pub fn is_file_without_records(&self) -> bool {
+        self.file.records + self.file.dropped == 0
+    }
+
+    pub fn check_something_was_read(&self, inputs: &[PathBuf]) -> Result<(), ReadError> {
+        if self.summary.records > 0 {
+            return Ok(());
+        }
+        let inputs = match inputs {
+            [only] if only.as_os_str() != "-" => only.display().to_string(),
+            _ => "the input".to_owned(),
+        };
+        let empty = || "it is empty; give a database export, a table or text files".to_owned();
+        Err(ReadError::NoRecords {
+            inputs,
+            reason: self.first_trouble.clone().unwrap_or_else(empty),
+        })
+    }
+
+    pub fn into_summary(self) -> Summary {
+        self.summary
+    }
+
+    fn drop(&mut self, place: Place, id: String, reason: &str) -> Step {
+        if self.options.strict {
+            let reason = format!("{reason} (without --strict, the record is dropped)");
+            return Err(Stop::RefusedAt(place.line(), reason));
+        }
+        self.file.dropped += 1;
+        self.summary.dropped += 1;
+        let (id, source) = (self.unique_id(id, place), self.source(place.line()));
+        if self.file.dropped <= ANNOUNCED_DROPS {
+            self.trouble(format!("{source}: record dropped: {reason}"), true)?;
+        }
+        self.send(Item::Dropped(Dropped {
+            id,
+            source,
+            reason: reason.to_owned(),
+        }))
+    }
+
+    fn check_decoding(&mut self, record: &Record, place: Place) -> Step {
+        let Some((_, Some(encoding))) = self.file.kind else {
+            return Ok(());
+        };
+        let texts = [&record.title, &record.r#abstract, &record.text];
+        if self.file.doubted_encoding || !texts.iter().any(|text| text.contains("\u{fffd}")) {
+            return Ok(());
+        }
+        self.file.doubted_encoding = true;
+        let name = encoding.name();
+        let warning = format!(
+            "some characters are unreadable as {name}; if many are, name the right encoding with --encoding"
+        );
+        self.warn_at(place.line(), &warning)
+    }
+
+    fn unique_id(&mut self, given: String, place: Place) -> String {
+        let name = &self.file.name;
+        let made = || match place {
+            Place::Line(line) => format!("{name}:{line}"),
+            Place::Numbered { number, .. } => format!("{name}#{number}"),
+            Place::WholeFile => name.clone(),
+        };
+        let mut id = if given.is_empty() { made() } else { given };
+        while !self.id_hashes.insert(xxh3_64(id.as_bytes())) {
+            id = format!("{id}@{}", made());
+        }
+        id
+    }
+
+    fn source(&self, line: u64) -> String {
+        format!("{}:{line}", self.file.source)
+    }
+
+    /// The first trouble, other than a hidden file, explains a run that reads nothing.
+    fn trouble(&mut self, message: String, announce: bool) -> Step {
+        if self
+            .first_trouble
+            .as_ref()
+            .is_none_or(|first| first.starts_with('.'))
+        {
+            self.first_trouble = Some(message.clone());
+        }
+        if announce {
+            self.send(Item::Warning(message))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn send(&mut self, item: Item) -> Step {
+        match (self.sink)(item) {
+            ControlFlow::Continue(()) => Ok(()),
+            ControlFlow::Break(()) => Err(Stop::Sink),
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! A record while its fields are being found.
+
+use crate::error::quoted;
+use crate::fields::{CHOSEN, Field, Slot};
+use crate::{Record, clean, keywords, values};
+
+#[derive(Default)]
+pub(crate) struct Draft {
+    record: Record,
+    /// For each field, the rank of the value that it holds.
+    ranks: [Option<u8>; Field::COUNT],
+    /// Commas and slashes in the keywords are no separators.
+    pub keywords_are_listed: bool,
+    /// Remarks on values that were guessed at.
+    guesses: Vec<(Field, String)>,
+    /// Remarks on values that were not understood.
+    failures: Vec<(Field, String)>,
+}
+
+impl Draft {
+    pub fn set(&mut self, slot: Slot, value: String) {
+        let held = self.ranks[slot.field as usize];
+        let adds = matches!(slot.field, Field::Abstract | Field::Text | Field::Keywords)
+            || (slot.field == Field::Title && slot.rank == CHOSEN);
+        let replaces = held.is_none_or(|held| slot.rank < held);
+        if !(replaces || (adds && held == Some(slot.rank))) {
+            return;
+        }
+        // A column that the user chose holds its field even where it is empty.
+        if value.trim_start().is_empty() && slot.rank != CHOSEN {
+            return;
+        }
+        if self.store(slot, value, replaces) {
+            self.ranks[slot.field as usize] = Some(slot.rank);
+        }
+    }
+
+    /// Returns whether the value was of use.
+    fn store(&mut self, slot: Slot, value: String, replaces: bool) -> bool {
+        let record = &mut self.record;
+        let put = |text: &mut String, value: String| {
+            if replaces {
+                *text = value;
+            } else {
+                text.push('\n');
+                text.push_str(&value);
+            }
+        };
+        match slot.field {
+            Field::Id => record.id = clean::one_line(value),
+            Field::Title => put(&mut record.title, value),
+            Field::Abstract => put(&mut record.r#abstract, value),
+            Field::Text => put(&mut record.text, value),
+            Field::Keywords if replaces => record.keywords = vec![value],
+            Field::Keywords => record.keywords.push(value),
+            Field::Label => {
+                record.label = Some(clean::one_line(value)).filter(|label| !label.is_empty())
+            }
+            Field::Year | Field::Citations | Field::Downloads | Field::Doi => {
+                return self.parse(slot, &value);
+            }
+        }
+        true
+    }
+
+    fn parse(&mut self, slot: Slot, value: &str) -> bool {
+        fn keep<T>(field: &mut Option<T>, parsed: Option<T>, chosen: bool) -> bool {
+            let found = parsed.is_some();
+            if found || chosen {
+                *field = parsed;
+            }
+            found
+        }
+        let (field, chosen, record) = (slot.field, slot.rank == CHOSEN, &mut self.record);
+        let found = match field {
+            Field::Year => {
+                let year = values::year(value).or_else(|| {
+                    let year = values::two_digit_year(value)?;
+                    let doubt = format!(
+                        "{} has a year of two digits and is read as {year}; write years in full",
+                        quoted(value)
+                    );
+                    self.guesses.push((field, doubt));
+                    Some(year)
+                });
+                keep(&mut record.year, year, chosen)
+            }
+            Field::Citations => keep(&mut record.citations, values::count(value), chosen),
+            Field::Downloads => keep(&mut record.downloads, values::count(value), chosen),
+            _ => keep(&mut record.doi, values::doi(value), chosen),
+        };
+        // Databases keep other things under their DOI tags and their lesser date tags.
+        if !found && field != Field::Doi && slot.rank <= 2 && !clean::is_placeholder(value) {
+            let doubt = format!(
+                "{} is not understood as {} and is left empty",
+                quoted(value),
+                field.name()
+            );
+            self.failures.push((field, doubt));
+        }
+        found || chosen
+    }
+
+    pub fn has(&self, field: Field) -> bool {
+        self.ranks[field as usize].is_some()
+    }
+
+    /// Whether the id is the user's own, as opposed to a database's number.
+    pub fn has_own_id(&self) -> bool {
+        self.ranks[Field::Id as usize].is_some_and(|rank| rank <= 2)
+    }
+
+    /// The record, still without a source, and the doubts about its values.
+    pub fn finish(self, verbatim: bool) -> (Record, Vec<(Field, String)>) {
+        let Self {
+            mut record,
+            ranks,
+            keywords_are_listed,
+            guesses: mut doubts,
+            failures,
+        } = self;
+        // A value that could not be read does not matter if another column stood in for it.
+        let matters = |field: Field| ranks[field as usize].is_none_or(|rank| rank == CHOSEN);
+        doubts.extend(failures.into_iter().filter(|(field, _)| matters(*field)));
+        let mut cells = std::mem::take(&mut record.keywords);
+        if !verbatim {
+            record.title = clean::title(record.title);
+            record.r#abstract = clean::r#abstract(record.r#abstract);
+            record.text = clean::prose(record.text);
+            cells = cells
+                .into_iter()
+                .filter(|cell| !clean::is_placeholder(cell))
+                .map(clean::strip_markup)
+                .collect();
+        }
+        let listed = keywords_are_listed || cells.len() > 1;
+        let split = if listed {
+            keywords::split_at_semicolons
+        } else {
+            keywords::split
+        };
+        let parts = cells.iter().flat_map(|cell| split(cell));
+        record.keywords = parts
+            .map(|part| clean::one_line(part.into()))
+            .filter(|part| !part.is_empty())
+            .collect();
+        (record, doubts)
+    }
+}

@@ -1,0 +1,271 @@
+//! CSV and its kin. Unlike a general CSV reader, it loses one row to a stray quotation mark,
+//! not all the rows up to the next one.
+
+use std::collections::VecDeque;
+
+use super::table::{Fault, Header, Row, Table, find_header};
+use crate::collector::Collector;
+use crate::error::Step;
+use crate::fields::{Columns, MAX_NAME_BYTES};
+use crate::limits::{HEADER_ROWS, MAX_RECORD_BYTES, check_record_size};
+use crate::source::Lines;
+
+const SEPARATORS: [char; 10] = [',', '\t', ';', '|', '，', '；', '^', '~', '\u{1}', '\u{1f}'];
+
+#[derive(Clone, Copy)]
+pub(super) struct Layout {
+    /// A line end, in a table of one column.
+    pub separator: char,
+    /// The header's number of cells.
+    width: usize,
+}
+
+/// The layout, if `lines` start a table. Text that is not `named_a_table` has to prove it.
+pub(super) fn detect(lines: &[&str], named_a_table: bool, columns: &Columns) -> Option<Layout> {
+    let declared = lines
+        .first()?
+        .trim_matches('"')
+        .strip_prefix("sep=")
+        .and_then(|rest| rest.chars().next());
+    let mut best = None;
+    for separator in declared.into_iter().chain(SEPARATORS) {
+        let first_lines = &lines[..lines.len().min(HEADER_ROWS)];
+        if !first_lines.iter().any(|line| line.contains(separator)) {
+            continue;
+        }
+        let rows = sample_rows(lines, separator);
+        let candidates = rows.iter().take(HEADER_ROWS).map(Vec::as_slice);
+        let widest = || {
+            rows.iter()
+                .take(HEADER_ROWS)
+                .enumerate()
+                .rev()
+                .max_by_key(|(_, row)| row.len())
+        };
+        let (index, header) = find_header(candidates, columns)
+            .or_else(|| widest().map(|(index, row)| (index, Header::new(row, columns))))?;
+        let (names, below) = (&rows[index], &rows[index + 1..]);
+        let even = below.iter().filter(|row| row.len() == names.len()).count();
+        let is_regular = 2 * even > below.len() && names.len() > 1;
+        let short = names.iter().all(|name| name.len() <= MAX_NAME_BYTES);
+        let proven = short
+            && match (header.has_text(), header.is_unmistakable()) {
+                (_, true) => is_regular || index == 0,
+                (true, false) => is_regular,
+                (false, _) => {
+                    header.fields() > 0 && index == 0 && is_regular && even == below.len()
+                }
+            };
+        let merit = (header.has_text(), header.fields(), is_regular, names.len());
+        if (named_a_table || proven) && best.is_none_or(|(best, _)| merit > best) {
+            let separator = if names.len() == 1 { '\n' } else { separator };
+            best = Some((
+                merit,
+                Layout {
+                    separator,
+                    width: names.len(),
+                },
+            ));
+        }
+    }
+    best.map(|(_, layout)| layout)
+        .or(named_a_table.then_some(Layout {
+            separator: '\n',
+            width: 1,
+        }))
+}
+
+fn sample_rows(lines: &[&str], separator: char) -> Vec<Vec<String>> {
+    let (mut rows, mut row) = (Vec::new(), Splitter::new(separator));
+    for line in lines {
+        if row.feed(line) != Progress::InQuotes {
+            rows.push(std::mem::replace(&mut row, Splitter::new(separator)).cells);
+        }
+        if rows.len() == 2 * HEADER_ROWS {
+            break;
+        }
+    }
+    if rows.is_empty() {
+        rows.push(row.cells);
+    }
+    rows
+}
+
+#[derive(PartialEq)]
+enum Progress {
+    Complete,
+    InQuotes,
+    /// The quotation marks do not pair up.
+    Malformed,
+}
+
+struct Splitter {
+    separator: char,
+    cells: Vec<String>,
+    /// A quoted cell that goes on in the next line.
+    open: Option<String>,
+}
+
+impl Splitter {
+    fn new(separator: char) -> Self {
+        Self {
+            separator,
+            cells: Vec::new(),
+            open: None,
+        }
+    }
+
+    fn feed(&mut self, mut rest: &str) -> Progress {
+        loop {
+            let continued = self.open.is_some();
+            let mut cell = match (
+                self.open.take(),
+                rest.trim_start_matches(' ').strip_prefix('"'),
+            ) {
+                (Some(cell), _) => cell + "\n",
+                (None, Some(inside)) => {
+                    rest = inside;
+                    String::new()
+                }
+                (None, None) => {
+                    let parts = rest.split_once(self.separator);
+                    self.cells
+                        .push(parts.map_or(rest, |(cell, _)| cell).to_owned());
+                    let Some((_, after)) = parts else {
+                        return Progress::Complete;
+                    };
+                    rest = after;
+                    continue;
+                }
+            };
+            // Unescaped marks are forgiven in a cell that closes on the line where it opened.
+            let mut stray_mark = false;
+            loop {
+                let Some((text, after)) = rest.split_once('"') else {
+                    self.open = Some(cell + rest);
+                    return if stray_mark {
+                        Progress::Malformed
+                    } else {
+                        Progress::InQuotes
+                    };
+                };
+                cell.push_str(text);
+                let next = after.trim_start_matches(' ');
+                if next.is_empty() || next.starts_with(self.separator) {
+                    self.cells.push(cell);
+                    let Some(after) = next.strip_prefix(self.separator) else {
+                        return Progress::Complete;
+                    };
+                    rest = after;
+                    break;
+                }
+                cell.push('"');
+                rest = after.strip_prefix('"').unwrap_or(after);
+                stray_mark |= rest.len() == after.len();
+                if stray_mark && continued {
+                    return Progress::Malformed;
+                }
+            }
+        }
+    }
+}
+
+struct OwnedLine {
+    number: u64,
+    text: String,
+    ended: bool,
+}
+
+struct Rows {
+    lines: Lines,
+    layout: Layout,
+    /// Lines that a broken row had taken in.
+    returned: VecDeque<OwnedLine>,
+}
+
+impl Rows {
+    fn next_line(&mut self) -> Step<Option<OwnedLine>> {
+        if let Some(line) = self.returned.pop_front() {
+            return Ok(Some(line));
+        }
+        let line = self.lines.next()?;
+        Ok(line.map(|line| OwnedLine {
+            number: line.number,
+            text: line.text.to_owned(),
+            ended: line.ended,
+        }))
+    }
+
+    fn next(&mut self) -> Step<Option<Row>> {
+        let Some(first) = self.next_line()? else {
+            return Ok(None);
+        };
+        let Layout { separator, width } = self.layout;
+        let mut splitter = Splitter::new(separator);
+        let mut progress = splitter.feed(&first.text);
+        // Only the last of the returned lines may take in more, so that no line is read often.
+        let may_continue = self.returned.is_empty();
+        let (mut taken, mut bytes) = (Vec::new(), first.text.len());
+        while progress == Progress::InQuotes && may_continue && bytes <= MAX_RECORD_BYTES {
+            let Some(line) = self.next_line()? else { break };
+            progress = splitter.feed(&line.text);
+            bytes += line.text.len() + 1;
+            taken.push(line);
+        }
+        let is_full = |cells: &[String]| {
+            cells.len() >= width && cells[width..].iter().all(|cell| cell.trim().is_empty())
+        };
+        let row = |cells, fault| {
+            Ok(Some(Row {
+                line: first.number,
+                cells,
+                fault,
+            }))
+        };
+        if progress == Progress::Complete && is_full(&splitter.cells) {
+            return row(splitter.cells, None);
+        }
+        let literal = |line: &OwnedLine| {
+            line.text
+                .split(separator)
+                .map(String::from)
+                .collect::<Vec<_>>()
+        };
+        let ended = taken.last().unwrap_or(&first).ended;
+        // Web of Science does not quote, so its titles may start with a quotation mark.
+        if matches!(separator, '\t' | '\n')
+            && is_full(&literal(&first))
+            && (first.ended || progress != Progress::InQuotes)
+        {
+            self.returned.extend(taken);
+            return row(literal(&first), None);
+        }
+        if progress == Progress::Complete {
+            let is_cut = !ended && splitter.cells.len() < width;
+            return row(splitter.cells, is_cut.then_some(Fault::CutOff));
+        }
+        let holds_rows = width > 1 && taken.iter().any(|line| is_full(&literal(line)));
+        if progress == Progress::InQuotes && may_continue && !holds_rows {
+            check_record_size(bytes, first.number)?;
+            return row(Vec::new(), Some(Fault::CutOff));
+        }
+        self.returned.extend(taken);
+        row(Vec::new(), Some(Fault::OpenQuote))
+    }
+}
+
+pub(super) fn read(lines: Lines, layout: Layout, out: &mut Collector) -> Step {
+    let mut rows = Rows {
+        lines,
+        layout,
+        returned: VecDeque::new(),
+    };
+    let mut table = Table::delimited();
+    loop {
+        match rows.next() {
+            Ok(Some(row)) => table.push(row, out)?,
+            Ok(None) => return table.flush(out),
+            Err(stop) => return table.flush(out).and(Err(stop)),
+        }
+    }
+}

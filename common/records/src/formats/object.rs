@@ -1,0 +1,103 @@
+//! A JSON object, or a Parquet row, as a record: our own keys, OpenAlex's, Crossref's and CSL's.
+
+use serde_json::{Map, Value};
+
+use crate::draft::Draft;
+use crate::fields::{Columns, Field, Slot};
+
+/// Where an object that stands for a value keeps it.
+const VALUE_KEYS: [&str; 7] = [
+    "display_name",
+    "keyword",
+    "name",
+    "text",
+    "value",
+    "term",
+    "date-parts",
+];
+
+pub(super) fn draft(object: Map<String, Value>, columns: &Columns) -> Draft {
+    let mut draft = Draft::default();
+    for path in columns.dotted() {
+        let mut keys = path.split('.');
+        let first = keys.next().and_then(|key| object.get(key));
+        if let Some(value) = keys.fold(first, |value, key| value?.get(key))
+            && let Some(slot) = columns.chosen(path)
+        {
+            set(&mut draft, slot, value.clone());
+        }
+    }
+    for (key, value) in object {
+        let Some(slot) = columns.slot(&key) else {
+            continue;
+        };
+        set(
+            &mut draft,
+            slot,
+            if key == "abstract_inverted_index" {
+                uninverted(value)
+            } else {
+                value
+            },
+        );
+    }
+    draft
+}
+
+fn set(draft: &mut Draft, slot: Slot, value: Value) {
+    match value {
+        Value::Array(items) if slot.field == Field::Keywords => {
+            draft.keywords_are_listed = true;
+            items
+                .into_iter()
+                .for_each(|item| draft.set(slot, text(item)));
+        }
+        // A list under "citations" holds the citations themselves.
+        Value::Array(_) if slot.field == Field::Citations => {}
+        value => draft.set(slot, text(value)),
+    }
+}
+
+fn text(value: Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) => text,
+        Value::Bool(value) => value.to_string(),
+        // A column with gaps comes out of pandas as 7.0.
+        Value::Number(number) => number.to_string().trim_end_matches(".0").to_owned(),
+        Value::Array(items) => items.into_iter().map(text).collect::<Vec<_>>().join(" "),
+        Value::Object(mut object) => VALUE_KEYS
+            .iter()
+            .find_map(|key| object.remove(*key))
+            .map(text)
+            .unwrap_or_default(),
+    }
+}
+
+/// OpenAlex gives an abstract as each word's positions; tables hold that object as a string.
+pub(super) fn uninverted(index: Value) -> Value {
+    let index = match index {
+        Value::String(json) => serde_json::from_str(&json).unwrap_or_default(),
+        index => index,
+    };
+    let mut words = Vec::new();
+    for (word, positions) in index.as_object().into_iter().flatten() {
+        // No real word is this long, and each position would repeat it.
+        if word.len() <= 1000 {
+            let positions = positions
+                .as_array()
+                .into_iter()
+                .flatten()
+                .filter_map(Value::as_u64);
+            words.extend(positions.map(|position| (position, word.as_str())));
+        }
+    }
+    words.sort_unstable();
+    Value::String(
+        words
+            .into_iter()
+            .map(|(_, word)| word)
+            .collect::<Vec<_>>()
+            .join(" "),
+    )
+}

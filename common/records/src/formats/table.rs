@@ -1,0 +1,296 @@
+//! Rows of cells, from any kind of table: finds the header and reads the rows under it.
+
+use crate::collector::{Collector, Place};
+use crate::draft::Draft;
+use crate::error::{Step, Stop, quoted};
+use crate::fields::{self, CHOSEN, Columns, Field, MAX_NAME_BYTES, Slot};
+use crate::limits::HEADER_ROWS;
+
+use super::dialects::WEB_OF_SCIENCE;
+
+const TOTALS: [&str; 6] = ["total", "totals", "sum", "合计", "总计", "合計"];
+
+pub(super) struct Header {
+    names: Vec<String>,
+    slots: Vec<Option<Slot>>,
+}
+
+impl Header {
+    pub fn new(names: &[String], columns: &Columns) -> Self {
+        // Among Web of Science's tags, ID means Keywords Plus.
+        let tagged = names
+            .iter()
+            .any(|name| name.trim().eq_ignore_ascii_case("TI"));
+        let slot = |name: &String| {
+            let tag = tagged
+                .then(|| WEB_OF_SCIENCE.slot(&name.trim().to_ascii_uppercase()))
+                .flatten();
+            columns.chosen(name).or(tag).or_else(|| fields::known(name))
+        };
+        Self {
+            names: names.to_vec(),
+            slots: names.iter().map(slot).collect(),
+        }
+    }
+
+    /// How many different fields it names.
+    pub fn fields(&self) -> u32 {
+        self.slots
+            .iter()
+            .flatten()
+            .fold(0u16, |set, slot| set | 1 << slot.field as u16)
+            .count_ones()
+    }
+
+    pub fn has_text(&self) -> bool {
+        self.slots
+            .iter()
+            .flatten()
+            .any(|slot| slot.field.is_prose() || slot.field == Field::Keywords)
+    }
+
+    /// Whether no row of data could look like it.
+    pub fn is_unmistakable(&self) -> bool {
+        let named = || {
+            self.names
+                .iter()
+                .zip(&self.slots)
+                .filter(|(name, _)| !name.trim().is_empty())
+        };
+        let all_names =
+            named().all(|(name, slot)| slot.is_some() || fields::cnki_name(name).is_some());
+        self.has_text() && (self.fields() >= 3 || (all_names && named().count() >= 2))
+    }
+
+    /// A row may leave out its last cells, if they are not the text, and may add empty ones.
+    fn fits(&self, cells: &[String]) -> bool {
+        let mut missing = self.slots.iter().skip(cells.len()).flatten();
+        let mut extra = cells.iter().skip(self.slots.len());
+        !missing.any(|slot| slot.field.is_prose()) && extra.all(|cell| cell.trim().is_empty())
+    }
+
+    /// Scopus writes a cell for each funding statement, however many its header announces.
+    fn remove_surplus_funding(&self, cells: &mut Vec<String>) {
+        let used = |cells: &[String]| cells.iter().rposition(|cell| !cell.is_empty()).unwrap_or(0);
+        let surplus = used(cells).saturating_sub(used(&self.names));
+        if surplus > 0
+            && let Some(at) = self
+                .names
+                .iter()
+                .rposition(|name| name.starts_with("Funding Text"))
+        {
+            cells.drain(at..at + surplus);
+        }
+    }
+
+    fn check_unambiguous(&self, line: u64) -> Step {
+        for field in [Field::Title, Field::Abstract, Field::Text] {
+            let ranks = || {
+                self.slots
+                    .iter()
+                    .flatten()
+                    .filter(|slot| slot.field == field)
+                    .map(|slot| slot.rank)
+            };
+            let Some(best) = ranks().min().filter(|&rank| rank != CHOSEN) else {
+                continue;
+            };
+            let rivals = self
+                .names
+                .iter()
+                .zip(&self.slots)
+                .filter(|(_, slot)| **slot == Some(field.rank(best)));
+            if let [first, second, ..] = rivals
+                .map(|(name, _)| quoted(name))
+                .collect::<Vec<_>>()
+                .as_slice()
+            {
+                let (field, columns) = (field.name(), fields::listed(&self.names));
+                return Err(Stop::RefusedAt(
+                    line,
+                    format!(
+                        "both {first} and {second} could be the {field}; choose with --column {field}=HEADER. \
+                     The columns are {columns}"
+                    ),
+                ));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The index of the header among the first rows of a table.
+pub(super) fn find_header<'a>(
+    rows: impl Iterator<Item = &'a [String]>,
+    columns: &Columns,
+) -> Option<(usize, Header)> {
+    let mut best: Option<(usize, Header)> = None;
+    for (index, row) in rows.enumerate() {
+        let header = Header::new(row, columns);
+        if header.is_unmistakable() {
+            return Some((index, header));
+        }
+        let merit = |header: &Header| (header.fields(), header.names.len());
+        if header.has_text()
+            && best
+                .as_ref()
+                .is_none_or(|(_, best)| merit(&header) > merit(best))
+        {
+            best = Some((index, header));
+        }
+    }
+    best
+}
+
+pub(super) struct Row {
+    pub line: u64,
+    pub cells: Vec<String>,
+    /// Why the row cannot be trusted.
+    pub fault: Option<Fault>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Fault {
+    OpenQuote,
+    CutOff,
+}
+
+#[derive(Default)]
+pub(super) struct Table {
+    header: Option<Header>,
+    /// The first rows, until the header is found among them.
+    waiting: Vec<Row>,
+    /// Rows of data so far, broken ones included.
+    number: u64,
+    /// Whether cells are parted by a separator, which text may hold by mistake.
+    delimited: bool,
+}
+
+impl Table {
+    pub fn delimited() -> Self {
+        Self {
+            delimited: true,
+            ..Self::default()
+        }
+    }
+
+    pub fn push(&mut self, row: Row, out: &mut Collector) -> Step {
+        let is_rule = |cell: &String| {
+            cell.chars()
+                .all(|c| c.is_whitespace() || "-=_*:".contains(c))
+        };
+        if row.fault.is_none() && row.cells.iter().all(is_rule) {
+            return Ok(());
+        }
+        if self.header.is_some() {
+            return self.read_row(row, out);
+        }
+        let settled = Header::new(&row.cells, out.columns).is_unmistakable();
+        self.waiting.push(row);
+        if settled || self.waiting.len() == HEADER_ROWS {
+            self.flush(out)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Reads the rows that wait for a header. To be called after the last row.
+    pub fn flush(&mut self, out: &mut Collector) -> Step {
+        let rows = std::mem::take(&mut self.waiting);
+        let filled = |row: &Row| {
+            row.cells
+                .iter()
+                .filter(|cell| !cell.trim().is_empty())
+                .count()
+        };
+        let Some(fullest) = rows.iter().rev().max_by_key(|row| filled(row)) else {
+            return Ok(());
+        };
+        let Some((index, header)) =
+            find_header(rows.iter().map(|row| row.cells.as_slice()), out.columns)
+        else {
+            // A header may leave its first cell empty.
+            let likeliest = rows
+                .iter()
+                .find(|row| filled(row) >= 2.max(filled(fullest) - 1))
+                .unwrap_or(fullest);
+            return Err(Stop::Unusable(fields::no_text_column(&likeliest.cells)));
+        };
+        if let Some(row) = rows[..index].iter().find(|row| filled(row) > 2) {
+            out.warn_at(
+                row.line,
+                &format!(
+                    "rows above the header on line {} are not read",
+                    rows[index].line
+                ),
+            )?;
+        }
+        self.set_header(header, rows[index].line, out)?;
+        rows.into_iter()
+            .skip(index + 1)
+            .try_for_each(|row| self.read_row(row, out))
+    }
+
+    fn set_header(&mut self, header: Header, line: u64, out: &Collector) -> Step {
+        header.check_unambiguous(line)?;
+        out.columns.note_header(&header.names);
+        self.header = Some(header);
+        Ok(())
+    }
+
+    fn read_row(&mut self, mut row: Row, out: &mut Collector) -> Step {
+        let Some(header) = &self.header else {
+            return Ok(());
+        };
+        if row.cells == header.names {
+            return Ok(());
+        }
+        // CNKI starts a new header, with other columns, for each kind of publication.
+        if row.fault.is_none() && row.cells.iter().all(|cell| cell.len() <= MAX_NAME_BYTES) {
+            let next = Header::new(&row.cells, out.columns);
+            if next.is_unmistakable() {
+                return self.set_header(next, row.line, out);
+            }
+        }
+        self.number += 1;
+        let place = Place::Numbered {
+            number: self.number,
+            line: row.line,
+        };
+        match row.fault {
+            Some(Fault::CutOff) => return out.cut_off(place),
+            Some(Fault::OpenQuote) => return out.broken(place, "a quotation mark is not closed"),
+            None => {}
+        }
+        header.remove_surplus_funding(&mut row.cells);
+        if self.delimited && !header.fits(&row.cells) {
+            let (found, expected) = (row.cells.len(), header.names.len());
+            let reason = format!(
+                "{found} cells under a header of {expected}; put text that holds the separator or a line break in quotes"
+            );
+            return out.broken(place, &reason);
+        }
+        if is_total(&row.cells) {
+            return out.broken(place, "a row of totals");
+        }
+        let mut draft = Draft::default();
+        for (cell, slot) in row.cells.into_iter().zip(&header.slots) {
+            if let Some(slot) = slot {
+                draft.set(*slot, cell);
+            }
+        }
+        out.record(place, draft)
+    }
+}
+
+fn is_total(cells: &[String]) -> bool {
+    let mut filled = cells
+        .iter()
+        .map(|cell| cell.trim())
+        .filter(|cell| !cell.is_empty());
+    cells.len() > 1
+        && filled
+            .next()
+            .is_some_and(|first| TOTALS.iter().any(|total| total.eq_ignore_ascii_case(first)))
+        && filled.all(|cell| !cell.contains(char::is_alphabetic))
+}

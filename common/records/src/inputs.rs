@@ -1,0 +1,171 @@
+//! Turns the INPUT arguments into an ordered list of files with distinct names.
+
+use std::collections::HashMap;
+use std::path::{Component, Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use crate::ReadError;
+
+pub(crate) struct InputFile {
+    pub path: PathBuf,
+    /// What ids and sources call it. It does not depend on where the input is kept.
+    pub name: String,
+    /// Found in a folder, not named by the user.
+    pub in_folder: bool,
+    /// The class that its folder gives it.
+    pub label: Option<String>,
+    /// Why it is passed over without being opened.
+    pub stray: Option<String>,
+}
+
+impl InputFile {
+    pub fn is_stdin(&self) -> bool {
+        self.path == Path::new("-")
+    }
+
+    /// What an error calls it.
+    pub fn shown(&self) -> String {
+        if self.is_stdin() {
+            "standard input".into()
+        } else {
+            self.path.display().to_string()
+        }
+    }
+
+    /// In lower case, and ignoring `.gz`.
+    pub fn extension(&self) -> String {
+        let name = last_components(&self.path, 1).to_lowercase();
+        let name = name.strip_suffix(".gz").unwrap_or(&name);
+        name.rsplit_once('.')
+            .map_or("", |(_, extension)| extension)
+            .to_owned()
+    }
+}
+
+pub(crate) fn list(inputs: &[PathBuf]) -> Result<Vec<InputFile>, ReadError> {
+    let several_folders = inputs.iter().filter(|path| path.is_dir()).count() > 1;
+    let mut files = Vec::new();
+    for path in inputs {
+        let failed = |cause| ReadError::Io {
+            file: path.display().to_string(),
+            cause,
+        };
+        let is_stdin = path == Path::new("-");
+        if !is_stdin && path.metadata().map_err(failed)?.is_dir() {
+            let label = last_components(&path.canonicalize().map_err(failed)?, 1);
+            walk(path, several_folders.then_some(label), &mut files);
+        } else {
+            let name = if is_stdin {
+                "stdin".into()
+            } else {
+                last_components(path, 1)
+            };
+            let path = path.clone();
+            files.push(InputFile {
+                path,
+                name,
+                in_folder: false,
+                label: None,
+                stray: None,
+            });
+        }
+    }
+    lengthen_shared_names(&mut files);
+    Ok(files)
+}
+
+fn walk(folder: &Path, folder_label: Option<String>, files: &mut Vec<InputFile>) {
+    let mut entries = WalkDir::new(folder)
+        .min_depth(1)
+        .follow_links(true)
+        .sort_by_file_name()
+        .into_iter();
+    while let Some(entry) = entries.next() {
+        let (path, depth, stray) = match entry {
+            Ok(entry) => {
+                let stray = why_stray(&entry);
+                match (entry.file_type().is_dir(), stray) {
+                    (true, None) => continue,
+                    (true, Some(_)) => entries.skip_current_dir(),
+                    (false, _) => {}
+                }
+                (
+                    entry.path().to_owned(),
+                    entry.depth(),
+                    stray.map(String::from),
+                )
+            }
+            Err(error) => {
+                let reason = error
+                    .io_error()
+                    .map_or("a link in a loop".into(), |e| e.to_string());
+                (
+                    error.path().unwrap_or(folder).to_owned(),
+                    error.depth().max(1),
+                    Some(reason),
+                )
+            }
+        };
+        let name = last_components(&path, depth);
+        let subfolder = name.split_once('/').map(|(first, _)| first.to_owned());
+        let label = subfolder.or_else(|| folder_label.clone());
+        files.push(InputFile {
+            path,
+            name,
+            in_folder: true,
+            label,
+            stray,
+        });
+    }
+}
+
+fn why_stray(entry: &walkdir::DirEntry) -> Option<&'static str> {
+    let name = entry.file_name().to_string_lossy();
+    if name.starts_with('.') || name.starts_with("~$") || name == "__MACOSX" {
+        Some("hidden or temporary")
+    } else if entry.file_type().is_dir() {
+        let is_run = entry.path().join("run.json").is_file() && entry.path().join("model").is_dir();
+        is_run.then_some("the results of an earlier run")
+    } else {
+        (!entry.file_type().is_file()).then_some("not a regular file")
+    }
+}
+
+/// Two files called `savedrecs.txt` become `2023/savedrecs.txt` and `2024/savedrecs.txt`.
+fn lengthen_shared_names(files: &mut [InputFile]) {
+    loop {
+        let mut first_path: HashMap<String, (PathBuf, bool)> = HashMap::new();
+        for file in files.iter() {
+            let (path, shared) = first_path
+                .entry(file.name.clone())
+                .or_insert_with(|| (file.path.clone(), false));
+            *shared |= *path != file.path;
+        }
+        let mut changed = false;
+        for file in files
+            .iter_mut()
+            .filter(|file| first_path[&file.name].1 && !file.is_stdin())
+        {
+            let longer = last_components(&file.path, file.name.split('/').count() + 1);
+            changed |= longer != file.name;
+            file.name = longer;
+        }
+        if !changed {
+            return;
+        }
+    }
+}
+
+fn last_components(path: &Path, count: usize) -> String {
+    let names = path
+        .components()
+        .rev()
+        .filter_map(|component| match component {
+            Component::Normal(name) => Some(name.to_string_lossy()),
+            _ => None,
+        });
+    let mut names: Vec<_> = names.take(count).collect();
+    names.reverse();
+    names.join("/")
+}

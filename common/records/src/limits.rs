@@ -1,0 +1,47 @@
+//! The limits that docs/input.md states.
+
+use std::io;
+
+use crate::error::{Step, Stop};
+
+/// The most text that one record may hold, as UTF-8.
+pub const MAX_RECORD_BYTES: usize = 16 << 20;
+
+/// How deep JSON and XML may nest.
+pub(crate) const MAX_NESTING: usize = 128;
+
+/// The header of a table is among this many first rows that are not empty.
+pub(crate) const HEADER_ROWS: usize = 30;
+
+/// Real text shrinks to a tenth at best. Small files may expand as they like.
+const MAX_EXPANSION: u64 = 200;
+const FREE_EXPANSION_BYTES: u64 = 64 << 20;
+
+pub(crate) fn check_record_size(bytes: usize, line: u64) -> Step {
+    if bytes <= MAX_RECORD_BYTES {
+        return Ok(());
+    }
+    let limit = MAX_RECORD_BYTES >> 20;
+    let reason = format!("a record is larger than the limit of {limit} MiB; split it or remove it");
+    Err(Stop::RefusedAt(line, reason))
+}
+
+pub(crate) fn check_nesting(depth: usize, line: u64) -> Step {
+    if depth <= MAX_NESTING {
+        return Ok(());
+    }
+    let reason =
+        format!("nested deeper than the limit of {MAX_NESTING} levels; flatten the record");
+    Err(Stop::RefusedAt(line, reason))
+}
+
+pub(crate) fn check_expansion(packed: u64, unpacked: u64) -> io::Result<()> {
+    if unpacked <= FREE_EXPANSION_BYTES.max(packed.saturating_mul(MAX_EXPANSION)) {
+        return Ok(());
+    }
+    let reason = format!(
+        "it expands past the limit of {MAX_EXPANSION} times its size; \
+         if it is sound, give it as uncompressed text"
+    );
+    Err(io::Error::new(io::ErrorKind::FileTooLarge, reason))
+}
