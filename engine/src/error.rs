@@ -20,11 +20,37 @@ pub enum Error {
     Output(io::Error),
     #[error(transparent)]
     Saved(#[from] redian_model::Error),
+    #[error(transparent)]
+    Read(#[from] redian_records::ReadError),
+    #[error(transparent)]
+    Text(#[from] redian_text::Error),
+    #[error(transparent)]
+    Lda(#[from] redian_lda::Error),
 }
 
 impl Error {
+    /// Whether the flags are at fault, and not the files or the machine.
+    pub fn is_wrong_call(&self) -> bool {
+        match self {
+            Self::Usage(_) | Self::Lda(redian_lda::Error::InstructionSet { .. }) => true,
+            Self::Read(error) => error.is_wrong_call(),
+            _ => false,
+        }
+    }
+
+    pub(crate) fn usage(message: impl ToString) -> Self {
+        Self::Usage(message.to_string())
+    }
+
+    pub(crate) fn temporary(cause: io::Error) -> Self {
+        Self::Failed(format!(
+            "cannot keep a working file in {}: {cause}; free some space there, or name another folder in TMPDIR",
+            std::env::temp_dir().display()
+        ))
+    }
+
     /// For `map_err`. `action` is a verb, such as "read" or "write".
-    pub fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
+    pub(crate) fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
         move |cause| redian_model::Error::io(action, path)(cause).into()
     }
 }

@@ -1,9 +1,31 @@
 //! Whole jobs as a library. Each takes a [`Control`], which hears of its progress and can stop it.
 
+mod config;
 mod control;
 mod error;
+mod export;
+mod files;
+mod infer;
+mod input;
+mod names;
 mod options;
+mod publish;
+mod records;
+mod report;
+mod run_json;
+mod settings;
+mod tokens;
 
 pub use control::{Control, Event, Stage};
 pub use error::{Error, Result};
-pub use options::{InputOptions, Options, VocabularyOptions};
+pub use export::export;
+pub use infer::infer;
+pub use options::{InputOptions, Lang, Options, Order, ReportOptions, VocabularyOptions};
+pub use publish::{Outcome, publish};
+pub use records::records;
+pub use redian_hotspots::{Hotspot, Ranking};
+pub use redian_lda::InstructionSet;
+pub use report::report;
+pub use run_json::{RunFacts, Seconds};
+pub use settings::thread_pool;
+pub use tokens::tokens;

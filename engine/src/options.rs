@@ -3,12 +3,10 @@
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use clap::Args;
+use clap::{Args, ValueEnum};
+use redian_hotspots::RankBy;
+use redian_report::Language;
 use serde::{Deserialize, Serialize, Serializer};
-
-use crate::{Error, Result};
-
-const MAX_THREADS: usize = 1024;
 
 /// How files are read.
 #[derive(Args, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -54,6 +52,55 @@ pub struct VocabularyOptions {
     pub max_df: Option<f64>,
 }
 
+/// How results are shown.
+#[derive(Args, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[command(next_help_heading = "Report")]
+#[serde(default)]
+pub struct ReportOptions {
+    /// Rank by divergence from the background, or by share of the text [default: distinct]
+    #[arg(long, value_name = "ORDER", ignore_case = true)]
+    pub rank_by: Option<Order>,
+    /// The report's language [default: that of most words]
+    #[arg(long, ignore_case = true)]
+    pub lang: Option<Lang>,
+}
+
+#[derive(ValueEnum, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Order {
+    #[default]
+    Distinct,
+    Share,
+}
+
+impl From<Order> for RankBy {
+    fn from(order: Order) -> Self {
+        match order {
+            Order::Distinct => Self::Distinct,
+            Order::Share => Self::Share,
+        }
+    }
+}
+
+#[derive(ValueEnum, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Lang {
+    En,
+    Zh,
+}
+
+impl From<Lang> for Language {
+    fn from(lang: Lang) -> Self {
+        match lang {
+            Lang::En => Self::English,
+            Lang::Zh => Self::Chinese,
+        }
+    }
+}
+
+/// Every setting of `mine`. What is `None` has a default, which may depend on the corpus.
 #[derive(Args, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[command(next_help_heading = "Model")]
 #[serde(default)]
@@ -85,10 +132,10 @@ pub struct Options {
     /// How many seeds to compare; 1 is the only number
     #[arg(long, value_name = "N", hide = true)]
     pub seeds: Option<u32>,
-    /// Rank by how distinct a topic is, or by its share of the text: distinct or share [default: distinct]
-    #[arg(long, value_name = "ORDER")]
-    pub rank_by: Option<String>,
 
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub report: ReportOptions,
     #[command(flatten)]
     #[serde(flatten)]
     pub vocabulary: VocabularyOptions,
@@ -105,50 +152,6 @@ pub struct Options {
     /// Documents in a unit of work; never changes the result
     #[arg(long, value_name = "N", help_heading = "Speed")]
     pub shard_size: Option<NonZeroUsize>,
-}
-
-impl Options {
-    /// Refuses a wrong call before any work is done.
-    pub fn validate(&self) -> Result<()> {
-        let refuse = |message: String| Err(Error::Usage(message));
-        if let Some(model) = self.model.as_deref().filter(|model| *model != "lda") {
-            return refuse(format!(
-                "--model {model} is not available in this version; use --model lda"
-            ));
-        }
-        if self.seeds.is_some_and(|seeds| seeds != 1) {
-            return refuse(
-                "--seeds: this version trains with one seed; choose it with --seed".into(),
-            );
-        }
-        if self.fixed_priors && self.learn_beta {
-            return refuse(
-                "--fixed-priors and --learn-beta contradict each other; give one".into(),
-            );
-        }
-        Ok(())
-    }
-
-    /// The threads on which a job's parallel parts run.
-    pub fn thread_pool(&self) -> Result<rayon::ThreadPool> {
-        thread_pool(self.threads)
-    }
-}
-
-pub(crate) fn thread_pool(threads: Option<NonZeroUsize>) -> Result<rayon::ThreadPool> {
-    if threads.is_some_and(|threads| threads.get() > MAX_THREADS) {
-        return Err(Error::Usage(format!(
-            "--threads must be at most {MAX_THREADS}"
-        )));
-    }
-    rayon::ThreadPoolBuilder::new()
-        .num_threads(threads.map_or(0, NonZeroUsize::get))
-        .build()
-        .map_err(|error| {
-            Error::Failed(format!(
-                "cannot start threads: {error}; ask for fewer with --threads"
-            ))
-        })
 }
 
 pub(crate) fn parse_topics(text: &str) -> Result<usize, String> {

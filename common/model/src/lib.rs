@@ -1,11 +1,18 @@
 //! What is saved. This is the only code that knows bincode and the layout of a RUN folder.
 
 mod codec;
+mod contents;
 mod error;
 pub mod layout;
+mod manifest;
+mod rows;
+mod saved;
 mod staging;
 mod workspace;
 
 pub use codec::{decode, encode};
+pub use contents::{DocumentRow, Fitted};
 pub use error::{Error, Result};
+pub use manifest::FORMAT_VERSION;
+pub use saved::{ModelWriter, SavedModel};
 pub use staging::StagedRun;

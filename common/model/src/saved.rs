@@ -1,0 +1,119 @@
+//! Writing and opening `model/`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use redian_records::Dropped;
+use serde::{Deserialize, Serialize};
+
+use crate::layout::{DOCUMENTS_FILE, DROPPED_FILE, FITTED_FILE, MODEL_FILES};
+use crate::rows::{RowWriter, read_rows};
+use crate::{DocumentRow, Error, Fitted, Result, decode, encode, manifest};
+
+/// The rows in the two streamed files. It precedes [`Fitted`] in its file.
+#[derive(Serialize, Deserialize)]
+struct Rows {
+    documents: u64,
+    dropped: u64,
+}
+
+/// Writes a model, holding no more than a row in memory. Its bytes depend only on what it is given.
+pub struct ModelWriter {
+    folder: PathBuf,
+    documents: RowWriter,
+    dropped: RowWriter,
+}
+
+impl ModelWriter {
+    pub fn create(folder: &Path) -> Result<Self> {
+        fs::create_dir_all(folder).map_err(Error::io("create", folder))?;
+        Ok(Self {
+            folder: folder.to_owned(),
+            documents: RowWriter::create(folder.join(DOCUMENTS_FILE))?,
+            dropped: RowWriter::create(folder.join(DROPPED_FILE))?,
+        })
+    }
+
+    pub fn document(&mut self, row: &DocumentRow) -> Result<()> {
+        self.documents.push(row)
+    }
+
+    pub fn dropped(&mut self, record: &Dropped) -> Result<()> {
+        self.dropped.push(record)
+    }
+
+    pub fn finish(self, fitted: &Fitted) -> Result<()> {
+        let rows = Rows {
+            documents: self.documents.finish()?,
+            dropped: self.dropped.finish()?,
+        };
+        let path = self.folder.join(FITTED_FILE);
+        fs::write(&path, encode(&(rows, fitted))).map_err(Error::io("write", &path))?;
+        manifest::write(&self.folder)
+    }
+}
+
+/// A model whose files have been checked against their checksums.
+pub struct SavedModel {
+    folder: PathBuf,
+    rows: Rows,
+    fitted: Fitted,
+}
+
+impl SavedModel {
+    /// Opens the `model/` folder of a RUN.
+    pub fn open(folder: &Path) -> Result<Self> {
+        if MODEL_FILES.iter().all(|name| !folder.join(name).exists()) {
+            return Err(Error::NoModel(folder.parent().unwrap_or(folder).to_owned()));
+        }
+        manifest::verify(folder)?;
+        let path = folder.join(FITTED_FILE);
+        let bytes = fs::read(&path).map_err(Error::io("read", &path))?;
+        let (rows, fitted): (Rows, Fitted) =
+            decode(&bytes).map_err(|error| Error::damaged(&path, error))?;
+        if !fitted.is_consistent() || rows.documents < 2 {
+            return Err(Error::damaged(&path, "its parts do not belong together"));
+        }
+        Ok(Self {
+            folder: folder.to_owned(),
+            rows,
+            fitted,
+        })
+    }
+
+    pub fn fitted(&self) -> &Fitted {
+        &self.fitted
+    }
+
+    pub fn into_fitted(self) -> Fitted {
+        self.fitted
+    }
+
+    /// At least 2.
+    pub fn document_count(&self) -> u64 {
+        self.rows.documents
+    }
+
+    pub fn dropped_count(&self) -> u64 {
+        self.rows.dropped
+    }
+
+    /// The training documents in order, read from disk as they are asked for.
+    pub fn documents(&self) -> Result<impl Iterator<Item = Result<DocumentRow>> + use<>> {
+        let topics = self.fitted.model.topics();
+        read_rows(
+            self.folder.join(DOCUMENTS_FILE),
+            self.rows.documents,
+            move |row: &DocumentRow| row.fits(topics),
+        )
+    }
+
+    /// The records that were left out.
+    pub fn dropped(&self) -> Result<impl Iterator<Item = Result<Dropped>> + use<>> {
+        read_rows(
+            self.folder.join(DROPPED_FILE),
+            self.rows.dropped,
+            |_: &Dropped| true,
+        )
+    }
+}

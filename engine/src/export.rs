@@ -1,0 +1,101 @@
+//! `export`: the model as NumPy files, written a row at a time.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use redian_model::{SavedModel, StagedRun, layout};
+
+use crate::files::{Followed, write_file};
+use crate::{Control, Error, Event, Result, Stage};
+
+const WORDS: &str = "vocabulary.txt";
+const IDS: &str = "ids.txt";
+const TOPIC_WORDS: &str = "topic_words.npy";
+const DOC_TOPICS: &str = "doc_topics.npy";
+const ALPHA: &str = "alpha.npy";
+
+/// Writes five files in `out`, which may hold others. Only an earlier export's are replaced.
+pub fn export(run: &Path, out: &Path, control: &Control) -> Result<()> {
+    let saved = SavedModel::open(&run.join(layout::MODEL))?;
+    let (model, words) = (&saved.fitted().model, saved.fitted().pipeline.words());
+    let (topics, documents) = (model.topics() as u64, saved.document_count());
+    check_replaceable(out)?;
+    let staged = StagedRun::amend(out)?;
+    control.emit(Event::Stage(Stage::Export));
+    let progress = Followed::new(control, documents.saturating_mul(2).saturating_add(topics));
+
+    let lines = |name, lines: &mut dyn Iterator<Item = Result<String>>| {
+        write_file(&staged, name, |file| {
+            for line in lines {
+                writeln!(file, "{}", line?.replace(breaks_a_line, " ")).map_err(Error::Output)?;
+            }
+            Ok(())
+        })
+    };
+    lines(WORDS, &mut words.iter().cloned().map(Ok))?;
+    lines(
+        IDS,
+        &mut progress.rows(saved.documents()?).map(|row| Ok(row?.id)),
+    )?;
+
+    let array = |name, shape: &[u64], rows: &mut dyn Iterator<Item = Result<Vec<f64>>>| {
+        write_file(&staged, name, |file| {
+            file.write_all(&npy_header(shape)).map_err(Error::Output)?;
+            for row in rows {
+                write_floats(file, &row?).map_err(Error::Output)?;
+            }
+            Ok(())
+        })
+    };
+    array(
+        ALPHA,
+        &[topics],
+        &mut [Ok(model.alpha().to_vec())].into_iter(),
+    )?;
+    let phi = (0..model.topics()).map(|topic| Ok(model.word_probabilities(topic)));
+    array(
+        TOPIC_WORDS,
+        &[topics, words.len() as u64],
+        &mut progress.rows(phi),
+    )?;
+    let theta = saved
+        .documents()?
+        .map(|row| Ok(model.topic_weights(&row?.topics)));
+    array(DOC_TOPICS, &[documents, topics], &mut progress.rows(theta))?;
+    Ok(staged.commit()?)
+}
+
+fn check_replaceable(out: &Path) -> Result<()> {
+    let exists = |name: &&str| out.join(name).exists();
+    match [WORDS, IDS, TOPIC_WORDS, DOC_TOPICS, ALPHA]
+        .into_iter()
+        .find(exists)
+    {
+        Some(name) if ![TOPIC_WORDS, ALPHA].iter().all(exists) => Err(Error::Failed(format!(
+            "{} would be overwritten, and is not from an earlier export; name another folder with --out",
+            out.join(name).display()
+        ))),
+        _ => Ok(()),
+    }
+}
+
+/// Python's `splitlines` breaks at more than line feeds.
+fn breaks_a_line(character: char) -> bool {
+    matches!(character, '\n'..='\r' | '\x1c'..='\x1e' | '\u{85}' | '\u{2028}' | '\u{2029}')
+}
+
+/// Version 1.0 of the `.npy` format, for little-endian doubles in row order.
+fn npy_header(shape: &[u64]) -> Vec<u8> {
+    const MAGIC: &[u8] = b"\x93NUMPY\x01\x00";
+    // With the ten bytes before it, a multiple of 64, and room for any two lengths.
+    const LENGTH: u16 = 118;
+    let shape: String = shape.iter().map(|length| format!("{length},")).collect();
+    let description = format!("{{'descr': '<f8', 'fortran_order': False, 'shape': ({shape})}}");
+    let padded = format!("{description:<0$}\n", usize::from(LENGTH) - 1);
+    [MAGIC, &LENGTH.to_le_bytes(), padded.as_bytes()].concat()
+}
+
+fn write_floats(file: &mut impl Write, values: &[f64]) -> io::Result<()> {
+    let bytes: Vec<[u8; 8]> = values.iter().map(|value| value.to_le_bytes()).collect();
+    file.write_all(bytes.as_flattened())
+}

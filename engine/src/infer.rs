@@ -1,0 +1,78 @@
+//! `infer`: the topics of new documents, by the very steps that gave the training documents theirs.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use redian_lda::{Inferencer, InstructionSet};
+use redian_model::{DocumentRow, SavedModel, layout};
+use redian_records::Record;
+use redian_report::tables;
+use redian_text::{Encoder, Segmenter};
+
+use crate::input::for_each_batch;
+use crate::{Control, Error, Event, InputOptions, Result, Stage};
+
+const RECORDS_A_TASK: usize = 64;
+
+/// Writes `documents.csv`'s columns for every record, as it is read. Runs on the caller's rayon pool.
+pub fn infer(
+    run: &Path,
+    inputs: &[PathBuf],
+    options: &InputOptions,
+    out: &mut dyn Write,
+    control: &Control,
+) -> Result<()> {
+    let instruction_set = InstructionSet::from_env()?;
+    let fitted = SavedModel::open(&run.join(layout::MODEL))?.into_fitted();
+    control.emit(Event::Stage(Stage::Infer));
+    let model = Arc::new(fitted.model);
+    let ((segmenter, encoder), inferencer) = rayon::join(
+        || {
+            (
+                Segmenter::new(fitted.pipeline.lexicon()),
+                Encoder::new(&fitted.pipeline),
+            )
+        },
+        || Inferencer::new(Arc::clone(&model), instruction_set),
+    );
+    let block = |records: &[Record]| {
+        let words = encoder.encode(&segmenter.segment(0, records));
+        let row = |(record, words): (&Record, &Vec<u32>)| {
+            DocumentRow::new(record, inferencer.infer(words))
+        };
+        let rows: Vec<DocumentRow> = records.iter().zip(&words).map(row).collect();
+        let known = words.iter().map(|words| !words.is_empty());
+        (
+            tables::documents(&model, rows.iter().zip(known.clone())),
+            known.filter(|known| !known).count(),
+        )
+    };
+
+    // The header waits for the first record, so that a file that cannot be read yields nothing.
+    let mut header = tables::DOCUMENTS_HEADER;
+    let mut unknown = 0;
+    let read_options = options.read_options(fitted.text_settings.pretokenized);
+    let summary = for_each_batch(inputs, &read_options, control, |batch| {
+        out.write_all(std::mem::take(&mut header))
+            .map_err(Error::Output)?;
+        for (rows, without_words) in batch
+            .par_chunks(RECORDS_A_TASK)
+            .map(block)
+            .collect::<Vec<_>>()
+        {
+            out.write_all(&rows).map_err(Error::Output)?;
+            unknown += without_words;
+        }
+        Ok(())
+    })?;
+    out.flush().map_err(Error::Output)?;
+    control.emit(Event::Summary(summary.to_string()));
+    if unknown > 0 {
+        control.emit(Event::Warning(format!(
+            "the model knows no word of {unknown} of the documents; their topics are left empty"
+        )));
+    }
+    Ok(())
+}

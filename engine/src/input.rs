@@ -1,0 +1,89 @@
+//! Reading records under a [`Control`].
+
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use redian_records::{Dropped, Item, ReadOptions, Record, Summary};
+
+use crate::{Control, Event, Result};
+
+const RECORDS_AN_EVENT: u64 = 1024;
+/// A batch ends at this many records a thread, or this much text in all.
+const BATCH_RECORDS: usize = 4096;
+const BATCH_BYTES: usize = 32 << 20;
+
+pub enum Part {
+    Record(Record),
+    Dropped(Dropped),
+}
+
+/// Hands `each` all that the inputs hold, until it fails or the job is cancelled. Warnings and
+/// progress go to `control`.
+pub fn for_each_part(
+    inputs: &[PathBuf],
+    options: &ReadOptions,
+    control: &Control,
+    mut each: impl FnMut(Part) -> Result<()>,
+) -> Result<Summary> {
+    let mut outcome = Ok(());
+    let mut done = 0u64;
+    let summary = redian_records::read(inputs, options, &mut |item| {
+        outcome = control.check().and_then(|()| match item {
+            Item::Record(record) => {
+                done += 1;
+                if done.is_multiple_of(RECORDS_AN_EVENT) {
+                    control.emit(Event::Progress { done, total: None });
+                }
+                each(Part::Record(record))
+            }
+            Item::Dropped(dropped) => each(Part::Dropped(dropped)),
+            Item::Warning(warning) => {
+                control.emit(Event::Warning(warning));
+                Ok(())
+            }
+        });
+        if outcome.is_ok() {
+            ControlFlow::Continue(())
+        } else {
+            ControlFlow::Break(())
+        }
+    });
+    outcome?;
+    Ok(summary?)
+}
+
+/// Passes over broken records, of which the reader warns.
+pub fn for_each_record(
+    inputs: &[PathBuf],
+    options: &ReadOptions,
+    control: &Control,
+    mut each: impl FnMut(Record) -> Result<()>,
+) -> Result<Summary> {
+    for_each_part(inputs, options, control, |part| match part {
+        Part::Record(record) => each(record),
+        Part::Dropped(_) => Ok(()),
+    })
+}
+
+/// Gathers records into batches worth sharing among the pool's threads.
+pub fn for_each_batch(
+    inputs: &[PathBuf],
+    options: &ReadOptions,
+    control: &Control,
+    mut each: impl FnMut(&[Record]) -> Result<()>,
+) -> Result<Summary> {
+    let mut batch = Vec::new();
+    let mut bytes = 0;
+    let summary = for_each_record(inputs, options, control, |record| {
+        bytes += record.title.len() + record.r#abstract.len() + record.text.len();
+        batch.push(record);
+        if batch.len() >= BATCH_RECORDS * rayon::current_num_threads() || bytes >= BATCH_BYTES {
+            each(&batch)?;
+            batch.clear();
+            bytes = 0;
+        }
+        Ok(())
+    })?;
+    each(&batch)?;
+    Ok(summary)
+}

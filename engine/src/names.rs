@@ -1,0 +1,91 @@
+//! `report --names`: the user's own names for topics.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use redian_report::unguard;
+
+use crate::{Error, Result};
+
+const DELIMITERS: [u8; 3] = [b',', b'\t', b';'];
+
+/// A line's number, its topic and its name, as they are written.
+type Entry = (u64, String, String);
+
+/// Reads a table with the columns `topic` and `name`, or lines of a number and a name. A topic
+/// whose name is blank or absent keeps the automatic one.
+pub fn read(path: &Path, topics: usize) -> Result<BTreeMap<usize, String>> {
+    let text = std::fs::read_to_string(path)
+        .map_err(Error::io("read", path))?
+        .replace("\r\n", "\n")
+        .replace('\r', "\n");
+    let table = DELIMITERS
+        .into_iter()
+        .find_map(|delimiter| under_header(&text, delimiter));
+    let mut names = BTreeMap::new();
+    for (line, topic, name) in table.unwrap_or_else(|| without_header(&text)) {
+        let refuse =
+            |problem: String| Error::Failed(format!("{}:{line}: {problem}", path.display()));
+        if topic.is_empty() && name.is_empty() {
+            continue;
+        }
+        let Some(topic) = topic.parse().ok().filter(|&topic: &usize| topic < topics) else {
+            return Err(refuse(format!(
+                "no topic has this number; give the columns topic and name, with topics from 0 to {} as in hotspots.csv",
+                topics - 1
+            )));
+        };
+        let name = unguard(&name)
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ");
+        if names.insert(topic, name).is_some() {
+            return Err(refuse(format!(
+                "topic {topic} is named twice; keep one of the lines"
+            )));
+        }
+    }
+    names.retain(|_, name| !name.is_empty());
+    Ok(names)
+}
+
+fn under_header(text: &str, delimiter: u8) -> Option<Vec<Entry>> {
+    let mut reader = csv::ReaderBuilder::new();
+    reader
+        .delimiter(delimiter)
+        .has_headers(false)
+        .flexible(true)
+        .trim(csv::Trim::All);
+    // Text in memory, in rows of any width, gives no error.
+    let mut rows = reader.from_reader(text.as_bytes()).into_records().flatten();
+    let (topic, name) = rows.find_map(|row| {
+        let column = |headers: [&str; 2]| {
+            row.iter()
+                .position(|cell| headers.contains(&&*cell.to_lowercase()))
+        };
+        column(["topic", "主题"]).zip(column(["name", "名称"]))
+    })?;
+    let entry = |row: csv::StringRecord| {
+        let cell = |column| row.get(column).unwrap_or_default().to_owned();
+        (
+            row.position().map_or(0, csv::Position::line),
+            cell(topic),
+            cell(name),
+        )
+    };
+    Some(rows.map(entry).collect())
+}
+
+fn without_header(text: &str) -> Vec<Entry> {
+    let is_padding = |c: char| c.is_whitespace() || ",;:=\"，；：、".contains(c);
+    let entry = |(number, line): (u64, &str)| {
+        let line = line.trim_matches(is_padding);
+        let (topic, name) = line.split_once(is_padding).unwrap_or((line, ""));
+        (
+            number,
+            topic.to_owned(),
+            name.trim_start_matches(is_padding).to_owned(),
+        )
+    };
+    (1..).zip(text.lines()).map(entry).collect()
+}

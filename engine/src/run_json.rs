@@ -1,0 +1,107 @@
+//! `run.json`: how a RUN was made.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use redian_hotspots::Ranking;
+use redian_model::{Fitted, layout};
+use redian_records::Summary;
+use redian_report::Overview;
+use serde::{Deserialize, Serialize};
+
+use crate::Options;
+
+/// What a RUN tells beyond its model. It can be read back from `run.json`.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct RunFacts {
+    pub seconds: Seconds,
+    pub inputs: Vec<String>,
+    #[serde(rename = "settings")]
+    pub options: Options,
+    pub read: Summary,
+    /// The user's own names, by topic.
+    pub names: BTreeMap<usize, String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Seconds {
+    pub read: f64,
+    pub text: f64,
+    pub train: f64,
+    /// Time spent on the documents' topics, to which publishing adds its own.
+    pub report: f64,
+}
+
+impl RunFacts {
+    pub fn new(inputs: &[PathBuf], options: &Options) -> Self {
+        Self {
+            inputs: inputs
+                .iter()
+                .map(|input| input.display().to_string())
+                .collect(),
+            options: options.clone(),
+            ..Self::default()
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct RunJson<'a> {
+    program: &'a str,
+    version: &'a str,
+    records: u64,
+    documents: u64,
+    dropped: u64,
+    tokens: u64,
+    vocabulary: u64,
+    topics: usize,
+    sweeps: u32,
+    background_topic: usize,
+    coherence: f64,
+    #[serde(flatten)]
+    facts: RunFacts,
+    beta: f64,
+    alpha: &'a [f64],
+}
+
+pub fn describe(
+    facts: &RunFacts,
+    fitted: &Fitted,
+    overview: &Overview,
+    ranking: &Ranking,
+    publishing: Duration,
+) -> String {
+    let mut facts = facts.clone();
+    let seconds = &mut facts.seconds;
+    seconds.report += publishing.as_secs_f64();
+    for time in [
+        &mut seconds.read,
+        &mut seconds.text,
+        &mut seconds.train,
+        &mut seconds.report,
+    ] {
+        *time = (*time * 1e4).round() / 1e4;
+    }
+    facts.options.adopt(fitted);
+    let json = RunJson {
+        program: layout::PROGRAM,
+        version: env!("CARGO_PKG_VERSION"),
+        records: overview.documents.saturating_add(overview.dropped),
+        documents: overview.documents,
+        dropped: overview.dropped,
+        tokens: overview.tokens,
+        vocabulary: overview.vocabulary,
+        topics: fitted.model.topics(),
+        sweeps: fitted.sweeps,
+        background_topic: ranking.background_topic,
+        coherence: fitted.coherence.iter().sum::<f64>() / fitted.coherence.len() as f64,
+        facts,
+        beta: fitted.model.beta(),
+        alpha: fitted.model.alpha(),
+    };
+    serde_json::to_string_pretty(&json).expect("every key is a string or an integer")
+}

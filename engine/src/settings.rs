@@ -1,0 +1,133 @@
+//! From the user's options to the settings of each part.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use redian_lda::Settings;
+use redian_model::Fitted;
+use redian_records::ReadOptions;
+use redian_text::{TextSettings, WordList, read_word_list};
+
+use crate::{Error, InputOptions, Options, Result, VocabularyOptions};
+
+const MAX_THREADS: usize = 1024;
+
+impl InputOptions {
+    pub(crate) fn read_options(&self, verbatim: bool) -> ReadOptions {
+        ReadOptions {
+            columns: self.column.clone(),
+            encoding: self.encoding.clone(),
+            strict: self.strict,
+            verbatim,
+        }
+    }
+}
+
+impl VocabularyOptions {
+    /// Reads the user's word lists.
+    pub(crate) fn text_settings(&self) -> Result<TextSettings> {
+        let list = |path: &Option<PathBuf>, kind| {
+            path.as_deref()
+                .map_or(Ok(Vec::new()), |path| read_word_list(path, kind))
+        };
+        let settings = TextSettings {
+            pretokenized: self.pretokenized,
+            dictionary: list(&self.dictionary, WordList::Dictionary)?,
+            stop_words: list(&self.stop_words, WordList::StopWords)?,
+            synonyms: list(&self.synonyms, WordList::Synonyms)?,
+            min_df: self.min_df,
+            max_df: self.max_df,
+        };
+        settings.validate().map_err(Error::usage)?;
+        Ok(settings)
+    }
+}
+
+impl Options {
+    /// Refuses a wrong call before any work is done.
+    pub fn validate(&self) -> Result<()> {
+        if let Some(model) = self
+            .model
+            .as_deref()
+            .filter(|model| !model.eq_ignore_ascii_case("lda"))
+        {
+            return Err(Error::usage(format!(
+                "--model {model} is not available in this version; use --model lda"
+            )));
+        }
+        if self.seeds.is_some_and(|seeds| seeds != 1) {
+            return Err(Error::usage(
+                "--seeds: this version trains with one seed; choose it with --seed",
+            ));
+        }
+        if self.fixed_priors && self.learn_beta {
+            return Err(Error::usage(
+                "--fixed-priors and --learn-beta contradict each other; give one",
+            ));
+        }
+        self.lda_settings(self.topics.unwrap_or(2))
+            .validate()
+            .map_err(Error::usage)
+    }
+
+    /// The threads on which a job's parallel parts run.
+    pub fn thread_pool(&self) -> Result<rayon::ThreadPool> {
+        thread_pool(self.threads)
+    }
+
+    pub fn read_options(&self) -> ReadOptions {
+        self.input.read_options(self.vocabulary.pretokenized)
+    }
+
+    pub fn text_settings(&self) -> Result<TextSettings> {
+        self.vocabulary.text_settings()
+    }
+
+    fn lda_settings(&self, topics: usize) -> Settings {
+        let defaults = Settings::new(topics);
+        Settings {
+            seed: self.seed.unwrap_or(defaults.seed),
+            sweeps: self.sweeps,
+            alpha: self.alpha,
+            beta: self.beta.unwrap_or(defaults.beta),
+            learn_alpha: !self.fixed_priors,
+            learn_beta: self.learn_beta,
+            ..defaults
+        }
+    }
+
+    /// Spells out the settings with which a model was in fact made.
+    pub(crate) fn adopt(&mut self, fitted: &Fitted) {
+        let settings = &fitted.settings;
+        self.topics = Some(settings.topics);
+        self.sweeps = settings.sweeps;
+        self.seed = Some(settings.seed);
+        self.alpha = settings.alpha;
+        self.beta = Some(settings.beta);
+        self.fixed_priors = !settings.learn_alpha;
+        self.learn_beta = settings.learn_beta;
+        self.model = Some("lda".to_owned());
+        self.seeds = Some(1);
+        self.report.rank_by.get_or_insert_default();
+        self.vocabulary.pretokenized = fitted.text_settings.pretokenized;
+        self.vocabulary.min_df = fitted.text_settings.min_df;
+        self.vocabulary.max_df = fitted.text_settings.max_df;
+    }
+}
+
+/// A pool of so many threads, or of one a core.
+pub fn thread_pool(threads: Option<NonZeroUsize>) -> Result<rayon::ThreadPool> {
+    if threads.is_some_and(|threads| threads.get() > MAX_THREADS) {
+        return Err(Error::usage(format!(
+            "--threads must be at most {MAX_THREADS}"
+        )));
+    }
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(threads.map_or(0, NonZeroUsize::get))
+        .build()
+        .map_err(|error| {
+            Error::Failed(format!(
+                "cannot start threads: {error}; ask for fewer with --threads"
+            ))
+        })
+}
