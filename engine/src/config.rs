@@ -11,7 +11,7 @@ use crate::{Error, Options, Result};
 impl Options {
     /// Fills in from a TOML file what is not set here. Its paths start from its own folder.
     pub fn or_config(self, path: &Path) -> Result<Self> {
-        let text = std::fs::read_to_string(path).map_err(Error::io("read", path))?;
+        let text = redian_records::read_text(path)?;
         let mut file = parse(&text)
             .map_err(|message| Error::Usage(format!("{}: {message}", path.display())))?;
         let lists = &mut file.vocabulary;

@@ -15,8 +15,7 @@ type Entry = (u64, String, String);
 /// Reads a table with the columns `topic` and `name`, or lines of a number and a name. A topic
 /// whose name is blank or absent keeps the automatic one.
 pub fn read(path: &Path, topics: usize) -> Result<BTreeMap<usize, String>> {
-    let text = std::fs::read_to_string(path)
-        .map_err(Error::io("read", path))?
+    let text = redian_records::read_text(path)?
         .replace("\r\n", "\n")
         .replace('\r', "\n");
     let table = DELIMITERS

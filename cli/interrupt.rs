@@ -1,0 +1,34 @@
+//! Ctrl-C and SIGTERM let a job clear up after itself.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
+use std::time::Duration;
+
+use redian_engine::{Control, Error};
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::flag;
+
+const POLL: Duration = Duration::from_millis(20);
+/// A job that waits for input never sees that it is cancelled. Ending it at any moment is safe.
+const PATIENCE: Duration = Duration::from_secs(3);
+
+/// A second signal ends the process at once.
+pub fn cancel_on_signal(control: &Control) {
+    let signalled = Arc::new(AtomicBool::new(false));
+    for signal in [SIGINT, SIGTERM] {
+        flag::register_conditional_default(signal, Arc::clone(&signalled))
+            .and_then(|_| flag::register(signal, Arc::clone(&signalled)))
+            .expect("these signals can be caught");
+    }
+    let control = control.clone();
+    thread::spawn(move || {
+        while !signalled.load(Ordering::Relaxed) {
+            thread::sleep(POLL);
+        }
+        control.cancel();
+        thread::sleep(PATIENCE);
+        crate::progress::say(&format!("error: {}", Error::Cancelled));
+        std::process::exit(1);
+    });
+}

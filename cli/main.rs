@@ -1,0 +1,67 @@
+//! The `redian` command: arguments, progress and exit codes. The work is the engine's.
+
+mod export;
+mod infer;
+mod interrupt;
+mod progress;
+mod records;
+mod report;
+mod streaming;
+mod table;
+mod tokens;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, FromArgMatches, Parser};
+use redian_engine::{Control, Error, InstructionSet, Result};
+
+/// Find and rank the research hotspots in paper records, in Chinese and English
+#[derive(Parser)]
+#[command(name = "redian", max_term_width = 110)]
+enum Command {
+    /// Print what was read, as JSON Lines
+    Records(records::Arguments),
+    /// Print each record's words before the frequency cuts, as JSON Lines
+    Tokens(tokens::Arguments),
+    /// Print the topics of new documents under a run's model, as CSV
+    Infer(infer::Arguments),
+    /// Write a run's model as NumPy files
+    Export(export::Arguments),
+    /// Draw a run's report and tables again, without training
+    Report(report::Arguments),
+}
+
+fn main() -> ExitCode {
+    let matches = Command::command().version(version()).get_matches();
+    let result = match Command::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()) {
+        Command::Records(arguments) => records::run(arguments),
+        Command::Tokens(arguments) => tokens::run(arguments),
+        Command::Infer(arguments) => infer::run(arguments),
+        Command::Export(arguments) => export::run(arguments),
+        Command::Report(arguments) => report::run(arguments),
+    };
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        // The reader has all that it wants, as `head` does.
+        Err(Error::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(error) => {
+            progress::say(&format!("error: {error}"));
+            ExitCode::from(if error.is_wrong_call() { 2 } else { 1 })
+        }
+    }
+}
+
+fn version() -> String {
+    let instruction_set =
+        InstructionSet::from_env().map_or_else(|error| error.to_string(), |set| set.to_string());
+    format!("{} ({instruction_set})", env!("CARGO_PKG_VERSION"))
+}
+
+/// Runs a job with its progress on standard error, until it ends or is interrupted.
+fn follow<T>(job: impl FnOnce(&Control) -> Result<T>) -> Result<T> {
+    let display = progress::Display::new();
+    let control = display.control();
+    interrupt::cancel_on_signal(&control);
+    job(&control)
+}

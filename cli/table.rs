@@ -1,0 +1,111 @@
+//! The ranking as a table on standard output.
+
+use std::io::{self, Write};
+
+use console::{Alignment, Term, measure_text_width, pad_str, truncate_str};
+use redian_engine::{Error, Hotspot, Outcome, Result};
+
+use crate::progress::{printable, say};
+
+/// A terminal shows this many hotspots and the background. A file or pipe gets them all.
+const TERMINAL_ROWS: usize = 30;
+const PIPE_COLUMNS: usize = 160;
+const LEAST_NAME_COLUMNS: usize = 20;
+const MOST_NAME_COLUMNS: usize = 64;
+const GAP: &str = "  ";
+
+/// Prints the ranking, and says where the RUN is.
+pub fn print(outcome: &Outcome) -> Result<()> {
+    let terminal = Term::stdout();
+    let (rows, columns) = if terminal.is_term() {
+        (TERMINAL_ROWS, terminal.size().1.into())
+    } else {
+        (usize::MAX, PIPE_COLUMNS)
+    };
+    let table = render(&outcome.ranking.hotspots, rows, columns);
+    io::stdout()
+        .write_all(table.as_bytes())
+        .map_err(Error::Output)?;
+    let dropped = match outcome.dropped {
+        0 => String::new(),
+        dropped => format!(" ({dropped} more left out: see dropped.csv)"),
+    };
+    let report = outcome.folder.join("report.html");
+    let topics = outcome.ranking.hotspots.len();
+    say(&format!(
+        "\n{topics} topics in {} documents{dropped}. Open {}",
+        outcome.documents,
+        report.display()
+    ));
+    Ok(())
+}
+
+fn render(hotspots: &[Hotspot], most_rows: usize, columns: usize) -> String {
+    let is_shown = |hotspot: &&Hotspot| hotspot.rank <= most_rows || hotspot.background;
+    let shown: Vec<&Hotspot> = hotspots.iter().filter(is_shown).collect();
+    let figures = |cells: [&str; 4]| {
+        format!(
+            "{:>4}  {:>5}  {:>5}  {:>6}{GAP}",
+            cells[0], cells[1], cells[2], cells[3]
+        )
+    };
+    let header = figures(["rank", "topic", "jsd", "share"]);
+    let room = columns.saturating_sub(header.len()).max(LEAST_NAME_COLUMNS);
+    let widest = shown
+        .iter()
+        .map(|hotspot| measure_text_width(&label(hotspot)))
+        .max()
+        .unwrap_or(0);
+    let name_width = widest.clamp("name".len(), room.min(MOST_NAME_COLUMNS));
+
+    let line = |figures: String, name: &str, words: &mut dyn Iterator<Item = &str>| {
+        let name = if measure_text_width(name) > name_width {
+            truncate_str(name, name_width, "...")
+        } else {
+            name.into()
+        };
+        let mut text = pad_str(&name, name_width, Alignment::Left, None).into_owned();
+        for (place, word) in words.enumerate() {
+            let longer = [
+                text.as_str(),
+                if place == 0 { GAP } else { ", " },
+                &printable(word),
+            ]
+            .concat();
+            if measure_text_width(&longer) > room {
+                break;
+            }
+            text = longer;
+        }
+        format!("{figures}{}\n", text.trim_end())
+    };
+
+    let mut table = line(header, "name", &mut ["more words"].into_iter());
+    let hidden = hotspots.len() - shown.len();
+    for hotspot in shown {
+        if hotspot.background && hidden > 0 {
+            table += &format!("{:>4}  {hidden} more in hotspots.csv\n", "...");
+        }
+        let cells = [
+            hotspot.rank.to_string(),
+            hotspot.topic.to_string(),
+            format!("{:.3}", hotspot.jsd),
+            format!("{:.1}%", 100.0 * hotspot.share),
+        ];
+        table += &line(
+            figures(cells.each_ref().map(String::as_str)),
+            &label(hotspot),
+            &mut hotspot.words_beyond_name(),
+        );
+    }
+    table
+}
+
+fn label(hotspot: &Hotspot) -> String {
+    let mark = match (hotspot.background, hotspot.tiny) {
+        (true, _) => "(background) ",
+        (_, true) => "(tiny) ",
+        _ => "",
+    };
+    format!("{mark}{}", printable(&hotspot.name))
+}

@@ -1,0 +1,132 @@
+//! A RUN appears whole or not at all, whatever becomes of the process or the disk.
+
+use crate::harness::{Scratch, run};
+
+#[test]
+fn a_wrong_out_is_told_before_anything_is_read() {
+    let scratch = Scratch::with_run();
+    scratch.write("thesis/chapter.txt", "years of work");
+    let before = scratch.files(".");
+    for (out, phrase) in [
+        ("thesis", "other files"),
+        (".", "other files"),
+        ("planted.txt", "not a folder"),
+        ("planted.txt/run", "check the path"),
+    ] {
+        let finished = scratch.fails(&format!("mine planted.txt --out {out}"), 1, &[out, phrase]);
+        assert!(finished.stderr.starts_with("error: "));
+    }
+    run(scratch
+        .command("mine ../planted.txt --out .")
+        .current_dir(scratch.path("hotspots")))
+    .failed(1, &["current folder"]);
+    assert!(scratch.files(".") == before);
+}
+
+#[test]
+fn a_new_run_keeps_what_the_user_put_in_the_old() {
+    let scratch = Scratch::with_run();
+    scratch.write("hotspots/notes/ideas.txt", "mine");
+    scratch.ok("mine planted.txt --pretokenized --topics 3 --sweeps 5 --out hotspots/");
+    assert_eq!(scratch.table("hotspots/hotspots.csv").len(), 3);
+    assert_eq!(scratch.read("hotspots/notes/ideas.txt"), "mine");
+}
+
+#[cfg(unix)]
+mod unix {
+    use std::io::{BufRead, BufReader, Read};
+    use std::process::Stdio;
+
+    use super::*;
+    use crate::harness::{BINARY, Finished};
+
+    const ENDLESS: &str = "mine planted.txt --pretokenized --sweeps 4000000000";
+
+    /// Sends a signal to a call once it has logged `stage`.
+    fn interrupt(scratch: &Scratch, call: &str, stage: &str, signal: &str) -> Finished {
+        let mut child = scratch.command(call).stdin(Stdio::piped()).spawn().unwrap();
+        let _open_and_silent = child.stdin.take();
+        let mut log = BufReader::new(child.stderr.take().unwrap());
+        assert!(
+            log.by_ref()
+                .lines()
+                .any(|line| line.unwrap().contains(stage))
+        );
+        run(scratch
+            .program("sh")
+            .args(["-c", &format!("kill -{signal} {}", child.id())]))
+        .succeeded();
+        let stderr = std::io::read_to_string(log).unwrap();
+        Finished {
+            stderr,
+            ..child.wait_with_output().unwrap().into()
+        }
+    }
+
+    #[test]
+    fn ctrl_c_leaves_everything_as_it_was() {
+        let scratch = Scratch::with_run();
+        let before = scratch.files(".");
+        for signal in ["INT", "TERM"] {
+            interrupt(&scratch, ENDLESS, "Training", signal).failed(1, &["stopped"]);
+            assert!(scratch.files(".") == before);
+        }
+    }
+
+    #[test]
+    fn ctrl_c_ends_a_wait_for_input() {
+        interrupt(&Scratch::new(), "mine -", "Reading", "INT").failed(1, &["stopped"]);
+    }
+
+    #[test]
+    fn kill_9_leaves_the_earlier_run_and_the_next_job_clears_up() {
+        let scratch = Scratch::with_run();
+        let before = scratch.files("hotspots");
+        let has_litter = || scratch.files(".").keys().any(|name| name.starts_with('.'));
+        assert_eq!(
+            interrupt(&scratch, ENDLESS, "Training", "KILL").status,
+            None
+        );
+        assert!(scratch.files("hotspots") == before && has_litter());
+        scratch.ok("mine planted.txt --pretokenized --sweeps 5 --out another");
+        assert!(!has_litter());
+    }
+
+    /// A limit on the size of files makes writes fail as a full disk does, and needs no privilege.
+    #[test]
+    fn a_full_disk_is_named_and_leaves_everything_as_it_was() {
+        let scratch = Scratch::with_run();
+        scratch.ok("export hotspots --out arrays");
+        let before = scratch.files(".");
+        for call in [
+            "mine planted.txt --pretokenized --sweeps 5",
+            "report hotspots",
+            "export hotspots --out arrays",
+        ] {
+            for blocks in [0, 8] {
+                let script = format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$0\" {call}");
+                run(scratch.program("sh").args(["-c", &script, BINARY]))
+                    .failed(1, &["disk", "space"]);
+                assert!(scratch.files(".") == before, "{call} changed something");
+            }
+        }
+    }
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn output_that_does_not_fit_is_an_error() {
+        let scratch = Scratch::with_run();
+        for call in [
+            "records planted.txt",
+            "tokens planted.txt --pretokenized",
+            "infer hotspots planted.txt",
+            "report hotspots",
+        ] {
+            let full = std::fs::File::options()
+                .write(true)
+                .open("/dev/full")
+                .unwrap();
+            run(scratch.command(call).stdout(full)).failed(1, &["cannot write the output"]);
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! Models of every released format still open, and no damage to one causes a panic.
+//!
+//! `fixtures/format-N` is a RUN of `fixtures/papers.jsonl`, cut down to `model/` and `documents.csv`.
+//! `fixtures/make.sh` makes the present format's.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use redian_engine::{Control, InputOptions, ReportOptions};
+
+use crate::harness::{Scratch, column, rows};
+
+fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("tests/fixtures")
+        .join(name)
+}
+
+fn with_fixture(version: u64) -> Scratch {
+    let scratch = Scratch::new();
+    for entry in fs::read_dir(fixture(&format!("format-{version}/model")))
+        .unwrap()
+        .map(Result::unwrap)
+    {
+        scratch.write(
+            &format!("run/model/{}", entry.file_name().display()),
+            fs::read(entry.path()).unwrap(),
+        );
+    }
+    scratch.write("papers.jsonl", fs::read(fixture("papers.jsonl")).unwrap());
+    scratch
+}
+
+#[test]
+fn every_format_opens_and_means_what_it_meant() {
+    for version in 1..=redian_model::FORMAT_VERSION {
+        let scratch = with_fixture(version);
+        scratch.ok("report run");
+        let documents = scratch.table("run/documents.csv");
+        scratch.write(
+            "saved.csv",
+            fs::read(fixture(&format!("format-{version}/documents.csv"))).unwrap(),
+        );
+        assert_eq!(documents, scratch.table("saved.csv"));
+        assert_eq!(
+            column(&scratch.table("run/dropped.csv"), "id"),
+            ["wordless"]
+        );
+
+        let inferred = rows(&scratch.ok("infer run papers.jsonl").stdout);
+        assert_eq!(
+            column(&inferred, "topic")[..documents.len()],
+            column(&documents, "topic")
+        );
+    }
+}
+
+/// The checksums are made to fit, so that the damage reaches the code behind them.
+#[test]
+fn no_changed_byte_causes_a_panic() {
+    let scratch = with_fixture(redian_model::FORMAT_VERSION);
+    scratch.write(
+        "new.txt",
+        "Coral reefs bleach in marine heatwaves, and so do solar cells\n",
+    );
+    let (run, control) = (scratch.path("run"), Control::default());
+    let (mut used, mut refused) = (0, 0);
+    for name in ["fitted.bin", "documents.bin", "dropped.bin"] {
+        let whole = fs::read(run.join("model").join(name)).unwrap();
+        let replace = |bytes: &[u8]| {
+            let mut manifest = scratch.json("run/model/manifest.json");
+            manifest["files"][name]["crc32"] = crc32fast::hash(bytes).into();
+            scratch.write("run/model/manifest.json", manifest.to_string());
+            scratch.write(&format!("run/model/{name}"), bytes);
+        };
+        for (turn, place) in (0..whole.len())
+            .step_by(whole.len().div_ceil(150))
+            .enumerate()
+        {
+            let mut bytes = whole.clone();
+            bytes[place] = [
+                0,
+                0xff,
+                0xfc,
+                whole[place].wrapping_add(1),
+                whole[place] ^ 0x40,
+            ][turn % 5];
+            replace(&bytes);
+            let results = [
+                redian_engine::report(&run, &ReportOptions::default(), None, &control).map(drop),
+                redian_engine::infer(
+                    &run,
+                    &[scratch.path("new.txt")],
+                    &InputOptions::default(),
+                    &mut Vec::new(),
+                    &control,
+                ),
+            ];
+            for result in results {
+                match result {
+                    Ok(()) => used += 1,
+                    Err(error) if error.to_string().contains("is damaged") => refused += 1,
+                    Err(error) => panic!("{name}, byte {place}: {error}"),
+                }
+            }
+        }
+        replace(&whole);
+    }
+    assert!(used > 0 && refused > 0);
+}
