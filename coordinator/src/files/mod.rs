@@ -1,0 +1,57 @@
+//! A job's files. Texts, assignments and document rows stay here, not in memory.
+
+mod draft;
+mod folder;
+mod frame_file;
+mod spool;
+
+use std::fs::File;
+use std::path::Path;
+
+pub use folder::JobFolder;
+pub use spool::{Spool, Spooled};
+
+use crate::Result;
+
+/// The records that are modelled, in order.
+const RECORDS: &str = "records";
+/// Those that were unreadable, then the duplicates.
+const DROPPED: &str = "dropped";
+/// Where each shard lies in `records`.
+const SHARDS: &str = "shards";
+const VOCABULARY: &str = "vocabulary";
+const CHECKPOINT: &str = "checkpoint";
+/// What is being written. It becomes another file by renaming, or is lost.
+const DRAFT: &str = "draft";
+
+/// Turns an I/O error into one that names the action and the file.
+pub(crate) trait AtPath<T> {
+    fn at(self, action: &'static str, path: &Path) -> Result<T>;
+}
+
+impl<T> AtPath<T> for std::io::Result<T> {
+    fn at(self, action: &'static str, path: &Path) -> Result<T> {
+        Ok(self.map_err(redian_model::Error::io(action, path))?)
+    }
+}
+
+/// Waits until a file, or a folder's list of files, is on the disk.
+pub(crate) fn sync(path: &Path) -> Result<()> {
+    if cfg!(windows) && path.is_dir() {
+        return Ok(());
+    }
+    let file = File::options().read(true).write(cfg!(windows)).open(path);
+    file.and_then(|file| file.sync_all()).at("write", path)
+}
+
+pub(crate) fn sync_folder(folder: &Path) -> Result<()> {
+    for entry in std::fs::read_dir(folder).at("read", folder)? {
+        sync(&entry.at("read", folder)?.path())?;
+    }
+    sync(folder)
+}
+
+fn decode<T: serde::de::DeserializeOwned>(bytes: &[u8], path: &Path) -> Result<T> {
+    let damaged = |error| crate::Error::Failed(format!("{} is damaged: {error}", path.display()));
+    redian_model::decode(bytes).map_err(damaged)
+}

@@ -1,0 +1,182 @@
+//! Takes in a job's records, removes duplicates, and cuts the rest into shards.
+
+use std::num::NonZeroUsize;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use redian_proto::JobSpec;
+use redian_proto::frames::HEADER_BYTES;
+use redian_records::{Dropped, Duplicates, Record, Verdicts};
+use serde::{Deserialize, Serialize};
+
+use super::frame_file::{FrameReader, FrameWriter, read_span};
+use super::{AtPath, DROPPED, RECORDS, SHARDS, decode};
+use crate::{Error, Result};
+
+/// By default the shards number a multiple of this, which 2, 3, 4 and 6 workers share evenly,
+const SHARD_MULTIPLE: usize = 12;
+/// and hold this many documents.
+const SHARD_DOCUMENTS: Range<usize> = 64..8192;
+/// A shard ends early once its texts take this much, so that long documents fit in memory.
+const SHARD_BYTES: u64 = 16 << 20;
+/// A size that is asked for is raised rather than make more shards than this.
+const MAX_SHARDS_ASKED_FOR: usize = 4096;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Shard {
+    pub documents: u32,
+    pub bytes: Range<u64>,
+}
+
+pub struct Spool {
+    folder: PathBuf,
+    records: FrameWriter,
+    dropped: FrameWriter,
+    count: usize,
+    duplicates: Option<Duplicates>,
+    shard_size: Option<NonZeroUsize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Spooled {
+    pub documents: u64,
+    pub duplicates: u64,
+}
+
+impl Spool {
+    /// `folder` exists and is empty.
+    pub fn create(folder: &Path, spec: &JobSpec) -> Result<Self> {
+        Ok(Self {
+            folder: folder.to_owned(),
+            records: FrameWriter::open(folder.join(RECORDS))?,
+            dropped: FrameWriter::open(folder.join(DROPPED))?,
+            count: 0,
+            duplicates: spec.removes_duplicates().then(Duplicates::default),
+            shard_size: spec.shard_size,
+        })
+    }
+
+    pub fn record(&mut self, record: &Record) -> Result<()> {
+        self.count += 1;
+        if let Some(duplicates) = &mut self.duplicates {
+            duplicates.observe(record);
+        }
+        self.records.write(&redian_model::encode(record))
+    }
+
+    pub fn dropped(&mut self, dropped: &Dropped) -> Result<()> {
+        self.dropped.write(&redian_model::encode(dropped))
+    }
+
+    pub fn finish(mut self) -> Result<Spooled> {
+        if self.count == 0 {
+            let message = "there is no record to model; give at least two with a title or a text";
+            return Err(Error::failed(message));
+        }
+        self.records.finish()?;
+        let path = self.folder.join(RECORDS);
+        let verdicts = self.duplicates.map(Duplicates::finish);
+        let duplicates = verdicts.as_ref().map_or(0, Verdicts::duplicates);
+        if let Some(verdicts) = verdicts.filter(|_| duplicates > 0) {
+            report_duplicates(&path, self.count, &verdicts, &mut self.dropped)?;
+            remove_duplicates(&path, &verdicts)?;
+        }
+        self.dropped.finish()?;
+        let documents = self.count - duplicates;
+        let shards = cut(path, shard_size(documents, self.shard_size))?;
+        let path = self.folder.join(SHARDS);
+        std::fs::write(&path, redian_model::encode(&shards)).at("write", &path)?;
+        Ok(Spooled {
+            documents: documents as u64,
+            duplicates: duplicates as u64,
+        })
+    }
+}
+
+fn report_duplicates(
+    path: &Path,
+    count: usize,
+    verdicts: &Verdicts,
+    dropped: &mut FrameWriter,
+) -> Result<()> {
+    let mut reader = FrameReader::open(path.to_owned())?;
+    let mut starts = Vec::with_capacity(count + 1);
+    starts.push(0);
+    while reader.next_body()?.is_some() {
+        starts.push(reader.position);
+    }
+    let record = |index: usize| -> Result<Record> {
+        let span = starts[index] + HEADER_BYTES as u64..starts[index + 1];
+        decode(&read_span(path, &span)?, path)
+    };
+    for index in 0..count {
+        if let Some(kept) = verdicts.repeats(index) {
+            let (Record { id, source, .. }, kept) = (record(index)?, record(kept)?);
+            let reason = format!("duplicate of {}", kept.id);
+            dropped.write(&redian_model::encode(&Dropped { id, source, reason }))?;
+        }
+    }
+    Ok(())
+}
+
+/// In place, to need no second copy's room: the writer never overtakes the reader.
+fn remove_duplicates(path: &Path, verdicts: &Verdicts) -> Result<()> {
+    let mut reader = FrameReader::open(path.to_owned())?;
+    let mut writer = FrameWriter::open(path.to_owned())?;
+    let mut index = 0;
+    while let Some(body) = reader.next_body()? {
+        if verdicts.repeats(index).is_none() {
+            writer.write(body)?;
+        }
+        index += 1;
+    }
+    writer.finish()
+}
+
+fn shard_size(documents: usize, asked: Option<NonZeroUsize>) -> usize {
+    if let Some(size) = asked {
+        return size.get().max(documents.div_ceil(MAX_SHARDS_ASKED_FOR));
+    }
+    let fewest = documents.div_ceil(SHARD_DOCUMENTS.end);
+    let size = documents.div_ceil(fewest.next_multiple_of(SHARD_MULTIPLE));
+    size.max(SHARD_DOCUMENTS.start)
+}
+
+fn cut(path: PathBuf, size: usize) -> Result<Vec<Shard>> {
+    let mut reader = FrameReader::open(path)?;
+    let mut shards = Vec::new();
+    loop {
+        let (start, mut documents) = (reader.position, 0);
+        while (documents as usize) < size
+            && reader.position - start < SHARD_BYTES
+            && reader.next_body()?.is_some()
+        {
+            documents += 1;
+        }
+        if documents == 0 {
+            return Ok(shards);
+        }
+        let bytes = start..reader.position;
+        shards.push(Shard { documents, bytes });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn small_corpora_get_several_shards_and_large_ones_large_shards() {
+        assert_eq!(shard_size(200, None), 64);
+        assert_eq!(3_498usize.div_ceil(shard_size(3_498, None)), 12);
+        for documents in (50_000..100_000_000).step_by(48_311) {
+            assert!((4096..=8192).contains(&shard_size(documents, None)));
+        }
+    }
+
+    #[test]
+    fn a_size_that_is_asked_for_holds_until_the_shards_are_too_many() {
+        assert_eq!(shard_size(200, NonZeroUsize::new(1)), 1);
+        assert_eq!(shard_size(409_600, NonZeroUsize::new(1)), 100);
+    }
+}

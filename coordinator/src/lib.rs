@@ -1,0 +1,28 @@
+//! Queues jobs, hands their tasks to workers, and merges the results.
+//!
+//! The [`scheduler`] decides and touches nothing. A [`Driver`] carries out its decisions on a
+//! job's folder, and leaves to its caller only the delivery of tasks, by whatever means.
+
+mod driver;
+mod files;
+pub mod scheduler;
+
+pub use driver::{Driver, Output, Timing};
+pub use files::{JobFolder, Spool, Spooled};
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The message names the cause and the cure.
+    #[error("{0}")]
+    Failed(String),
+    #[error(transparent)]
+    Saved(#[from] redian_model::Error),
+}
+
+impl Error {
+    pub(crate) fn failed(cause: impl ToString) -> Self {
+        Self::Failed(cause.to_string())
+    }
+}

@@ -1,0 +1,146 @@
+//! What goes into the scheduler, and what comes out.
+
+use std::num::NonZeroU32;
+use std::sync::Arc;
+use std::time::Duration;
+
+use bytes::Bytes;
+use redian_lda::{TopicCounts, TrainerState};
+use redian_model::Fitted;
+use redian_proto::{JobSpec, Reply, Task};
+use redian_text::{Pipeline, TextSettings, VocabularyEntry};
+use serde::{Deserialize, Serialize};
+
+pub type WorkerId = u64;
+
+#[derive(Clone, Debug)]
+pub struct Policy {
+    /// A worker that is silent for this long loses its shards.
+    pub lease: Duration,
+    pub checkpoints: Cadence,
+    /// The job fails once the work on one shard has failed this often with no progress between.
+    pub tries: u32,
+    /// The bytes of memory that this machine has.
+    pub memory: u64,
+    /// The threads of a worker that shares that memory.
+    pub local_threads: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cadence {
+    /// Nothing is saved for a restart, and shards never move.
+    Never,
+    Sweeps(NonZeroU32),
+    Timed,
+}
+
+#[derive(Clone, Debug)]
+pub struct Profile {
+    pub name: String,
+    pub threads: usize,
+    pub memory: u64,
+}
+
+/// A job, and whatever an earlier coordinator saved of it.
+pub struct Order {
+    pub id: u64,
+    pub spec: JobSpec,
+    /// The number of documents in each shard.
+    pub shards: Vec<u32>,
+    pub vocabulary: Option<Vocabulary>,
+    pub checkpoint: Option<Checkpoint>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Vocabulary {
+    pub pipeline: Arc<Pipeline>,
+    pub entries: Arc<Vec<VocabularyEntry>>,
+    /// With the frequency cuts that were used.
+    pub settings: TextSettings,
+}
+
+/// With every shard's assignments, this is all of a fit: the table is recounted.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Checkpoint {
+    pub fit: u32,
+    pub sweep: u32,
+    pub trainer: TrainerState,
+}
+
+pub enum Event {
+    /// A worker has connected, for the first time or again.
+    Joined(WorkerId, Profile),
+    Heard(WorkerId),
+    Replied(WorkerId, Box<Reply>),
+    /// The worker's reply could not be decoded.
+    Garbled(WorkerId, String),
+    /// The worker would like to stop, and will wait to be dismissed.
+    Leaving(WorkerId),
+    Disconnected(WorkerId),
+    /// Time has passed, so leases may have run out.
+    Tick,
+}
+
+/// To be carried out in order.
+pub enum Action {
+    /// Deliver the task, after attaching this for each of these shards.
+    Send {
+        worker: WorkerId,
+        task: Box<Task>,
+        attach: Option<Attachment>,
+        shards: Vec<usize>,
+    },
+    /// Hang up on a worker. If it calls again, it is a new one.
+    Dismiss(WorkerId),
+    SaveVocabulary(Vocabulary),
+    /// Start collecting something for every shard. A draft that was begun before is void.
+    BeginDraft,
+    DraftAssignments(usize, Bytes),
+    DraftTopics(usize, Vec<Option<TopicCounts>>),
+    /// The draft holds every shard's assignments, and replaces the last checkpoint.
+    CommitCheckpoint(Checkpoint),
+    /// The draft holds every document's topics.
+    WriteModel(u32, Box<Fitted>),
+    Notify(Notice),
+    End(Result<(), String>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Attachment {
+    Records,
+    /// From the last checkpoint.
+    Assignments,
+}
+
+/// For people and metrics.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Notice {
+    Warning(String),
+    Sampled { worker: String, tokens: u64 },
+    Swept,
+    Checkpointed,
+    RolledBack,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    Text,
+    Training,
+    Documents,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Status {
+    pub phase: Phase,
+    pub fit: u32,
+    pub sweep: u32,
+    /// 0 until training has begun.
+    pub sweep_limit: u32,
+    pub checkpoint: u32,
+    pub attempt: u32,
+    /// The shards that the current round is done with, out of all.
+    pub shards: (usize, usize),
+    /// Those that own a shard.
+    pub workers: usize,
+    pub waiting_for: Option<String>,
+}

@@ -1,0 +1,44 @@
+//! What `mine` and the cluster's commands do alike before a job starts.
+
+use std::sync::Arc;
+
+use rayon::ThreadPool;
+use redian_lda::InstructionSet;
+use redian_proto::{Fit, JobSpec};
+use redian_worker::Worker;
+
+use crate::{Error, Options, Result};
+
+pub(crate) fn spec(options: &Options) -> Result<JobSpec> {
+    options.validate()?;
+    let spec = JobSpec {
+        text: options.text_settings()?,
+        keep_duplicates: options.keep_duplicates,
+        shard_size: options.shard_size,
+        fits: vec![Fit {
+            topics: options.topics,
+            seed: options.seed,
+            sweeps: options.sweeps,
+            alpha: options.alpha,
+            beta: options.beta,
+            fixed_priors: options.fixed_priors,
+            learn_beta: options.learn_beta,
+        }],
+    };
+    spec.validate().map_err(Error::Usage)?;
+    Ok(spec)
+}
+
+pub(crate) fn worker(pool: Arc<ThreadPool>) -> Result<Worker> {
+    let instructions = InstructionSet::from_env().map_err(Error::usage)?;
+    Ok(Worker::new(pool, instructions))
+}
+
+impl From<redian_coordinator::Error> for Error {
+    fn from(error: redian_coordinator::Error) -> Self {
+        match error {
+            redian_coordinator::Error::Failed(message) => Self::Failed(message),
+            redian_coordinator::Error::Saved(error) => error.into(),
+        }
+    }
+}

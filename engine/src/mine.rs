@@ -1,0 +1,122 @@
+//! The main job on one machine: the cluster's scheduler, with one worker and no socket.
+
+use std::collections::VecDeque;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use rayon::ThreadPool;
+use redian_coordinator::scheduler::{self, Cadence, Notice, Phase, Policy, Profile, Status};
+use redian_coordinator::{Driver, JobFolder, Output, Spool, Timing};
+use redian_model::StagedRun;
+use redian_proto::JobSpec;
+use redian_worker::Worker;
+
+use crate::input::{Part, for_each_part};
+use crate::{Control, Error, Event, Options, Outcome, Result, RunFacts, Stage};
+use crate::{job, memory, publish};
+
+/// Mines the hotspots of `inputs` into the RUN folder `out`.
+pub fn mine(
+    inputs: &[PathBuf],
+    out: &Path,
+    options: &Options,
+    control: &Control,
+) -> Result<Outcome> {
+    let spec = job::spec(options)?;
+    let pool = Arc::new(options.thread_pool()?);
+    let worker = job::worker(pool.clone())?;
+    let policy = policy(&pool)?;
+    let run = StagedRun::begin(out)?;
+    // One of the pool's own threads does the coordinator's part, so no more than `--threads` are
+    // ever busy, and a sweep wakes no thread but those that sample.
+    pool.install(|| {
+        let mut facts = RunFacts::new(inputs, options);
+        let started = Instant::now();
+        control.emit(Event::Stage(Stage::Read));
+        let mut spool = Spool::create(&run.scratch_dir(), &spec)?;
+        facts.read = for_each_part(
+            inputs,
+            &options.read_options(),
+            control,
+            |part| match part {
+                Part::Record(record) => Ok(spool.record(&record)?),
+                Part::Dropped(dropped) => Ok(spool.dropped(&dropped)?),
+            },
+        )?;
+        facts.read.duplicates = spool.finish()?.duplicates;
+        facts.seconds.read = started.elapsed().as_secs_f64();
+        control.emit(Event::Summary(facts.read.to_string()));
+
+        let folder = JobFolder::open(&run.scratch_dir(), vec![run.model_dir()])?;
+        let timing = train(spec, folder, policy, worker, control)?;
+        facts.seconds.text = timing.text.as_secs_f64();
+        facts.seconds.train = timing.train.as_secs_f64();
+        facts.seconds.report = timing.documents.as_secs_f64();
+        publish(run, &facts, control)
+    })
+}
+
+fn policy(pool: &ThreadPool) -> Result<Policy> {
+    Ok(Policy {
+        lease: Duration::MAX,
+        checkpoints: Cadence::Never,
+        tries: 1,
+        memory: memory::limit()?,
+        local_threads: Some(pool.current_num_threads()),
+    })
+}
+
+fn train(
+    spec: JobSpec,
+    folder: JobFolder,
+    policy: Policy,
+    mut worker: Worker,
+    control: &Control,
+) -> Result<Timing> {
+    let profile = Profile {
+        name: "in this process".into(),
+        threads: rayon::current_num_threads(),
+        // The policy counts this worker's memory with the coordinator's.
+        memory: u64::MAX,
+    };
+    let mut driver = Driver::new(policy, 0);
+    driver.handle(Duration::ZERO, scheduler::Event::Joined(0, profile));
+    let mut outputs = VecDeque::from(driver.start(1, spec, folder));
+    let mut phase = None;
+    while let Some(output) = outputs.pop_front() {
+        match output {
+            Output::Send(id, task) => {
+                control.check()?;
+                if let Some(status) = driver.scheduler.status() {
+                    show(&status, &mut phase, control);
+                }
+                let reply = scheduler::Event::Replied(id, Box::new(worker.run(*task)));
+                outputs.extend(driver.handle(Duration::ZERO, reply));
+            }
+            Output::Notify(Notice::Warning(text)) => control.emit(Event::Warning(text)),
+            Output::Notify(_) | Output::Dismiss(_) => {}
+            Output::End(result) => return Ok(result?),
+        }
+    }
+    Err(Error::Failed("the job came to a standstill".into()))
+}
+
+fn show(status: &Status, shown: &mut Option<(Phase, u32)>, control: &Control) {
+    let (phase, sweep) = shown.replace((status.phase, status.sweep)).unzip();
+    if status.sweep > sweep.unwrap_or(0) {
+        let (done, limit) = (status.sweep, status.sweep_limit);
+        control.emit(Event::Sweep { done, limit });
+    }
+    if phase != Some(status.phase) {
+        control.emit(Event::Stage(match status.phase {
+            Phase::Text => Stage::Text,
+            Phase::Training => Stage::Train,
+            Phase::Documents => Stage::Infer,
+        }));
+    }
+    if status.phase == Phase::Documents {
+        let (done, total) = (status.shards.0 as u64, Some(status.shards.1 as u64));
+        control.emit(Event::Progress { done, total });
+    }
+}

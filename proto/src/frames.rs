@@ -1,0 +1,28 @@
+//! Values laid end to end, each after its length. The spool holds records so, and a shard's
+//! texts travel as a slice of it, which the coordinator never has to decode.
+
+use std::io::{self, Write};
+
+use serde::de::DeserializeOwned;
+
+/// The length is a little-endian `u32`.
+pub const HEADER_BYTES: usize = 4;
+
+pub fn write(out: &mut impl Write, body: &[u8]) -> io::Result<()> {
+    let length = u32::try_from(body.len()).map_err(io::Error::other)?;
+    out.write_all(&length.to_le_bytes())?;
+    out.write_all(body)
+}
+
+pub fn decode_all<T: DeserializeOwned>(mut bytes: &[u8]) -> redian_model::Result<Vec<T>> {
+    let mut values = Vec::new();
+    while !bytes.is_empty() {
+        let (body, rest) = bytes
+            .split_first_chunk::<HEADER_BYTES>()
+            .and_then(|(header, rest)| rest.split_at_checked(u32::from_le_bytes(*header) as usize))
+            .ok_or_else(|| redian_model::Error::Malformed("a record is cut short".into()))?;
+        values.push(redian_model::decode(body)?);
+        bytes = rest;
+    }
+    Ok(values)
+}

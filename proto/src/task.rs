@@ -1,0 +1,105 @@
+//! Tasks and their replies. A shard is known by the number of its first document.
+
+use std::sync::Arc;
+
+use bytes::Bytes;
+use redian_hotspots::Cooccurrence;
+use redian_lda::{Delta, Settings, Table, TopicCounts, TopicModel};
+use redian_text::{Lexicon, Pipeline, Question, Tally};
+use serde::{Deserialize, Serialize};
+
+use crate::{SharedPlan, packed};
+
+/// A reply repeats its task's id, so that a late or repeated one is known for what it is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TaskId {
+    /// Differs each time that a coordinator starts.
+    pub epoch: u64,
+    /// Rises with every task of an epoch.
+    pub serial: u64,
+    pub job: u64,
+    pub fit: u32,
+    /// The sweeps that were done before this task.
+    pub sweep: u32,
+    /// How often the fit has returned to a checkpoint.
+    pub attempt: u32,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Task {
+    pub id: TaskId,
+    /// Every shard that is this worker's now, in rising order. It drops any other.
+    pub owned: Vec<u64>,
+    /// What the worker has not been told yet.
+    pub briefings: Vec<Briefing>,
+    pub work: Work,
+    /// The shards to work on, in rising order.
+    pub shards: Vec<u64>,
+    /// One for each shard where the work says so, otherwise none.
+    pub attachments: Vec<Bytes>,
+}
+
+/// Something that many tasks need, and that a worker is therefore told once.
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Briefing {
+    Lexicon(Arc<Lexicon>),
+    Question(Arc<Question>),
+    Pipeline(Arc<Pipeline>),
+    Fit(Settings),
+    Model(Arc<TopicModel>),
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Work {
+    /// Segment the attached records and keep them; as word ids, once there is a pipeline.
+    Load,
+    /// Answer the vocabulary's question.
+    Survey,
+    /// Turn segments into word ids.
+    Encode,
+    /// Take up the attached assignments, or without any, draw the first ones.
+    Start,
+    /// Count the assignments into a table.
+    Count {
+        words: usize,
+    },
+    Sweep(SharedPlan),
+    /// Hand over the assignments, for a checkpoint.
+    Save,
+    /// Find each document's topics, and how often the topics' words occur together.
+    Describe,
+    /// The job is over.
+    Forget,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Reply {
+    pub id: TaskId,
+    pub outcome: Outcome,
+}
+
+/// Where a list has an entry for each shard, it is in the task's order.
+#[derive(Serialize, Deserialize)]
+pub enum Outcome {
+    Done,
+    /// As many as the worker likes.
+    Tallies(Vec<Tally>),
+    Sizes(Vec<ShardSize>),
+    Table(Table),
+    Delta(#[serde(with = "packed::delta")] Delta),
+    /// Little-endian `u16`s.
+    Assignments(Vec<Bytes>),
+    Described {
+        /// `None` for a document without a word.
+        topics: Vec<Vec<Option<TopicCounts>>>,
+        cooccurrence: Cooccurrence,
+    },
+    Failed(String),
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct ShardSize {
+    /// Those with a word left.
+    pub documents: u64,
+    pub tokens: u64,
+}

@@ -1,0 +1,69 @@
+//! Holds shards of a corpus, and runs the coordinator's tasks on them.
+
+mod holdings;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use bytes::Bytes;
+use rayon::ThreadPool;
+use redian_lda::InstructionSet;
+use redian_proto::{Outcome, Reply, Task, TaskId, Work};
+
+use holdings::Holdings;
+
+pub struct Worker {
+    pool: Arc<ThreadPool>,
+    instructions: InstructionSet,
+    holdings: Option<Holdings>,
+    last_task: TaskId,
+    last_answer: Option<Bytes>,
+}
+
+impl Worker {
+    pub fn new(pool: Arc<ThreadPool>, instructions: InstructionSet) -> Self {
+        Self {
+            pool,
+            instructions,
+            holdings: None,
+            last_task: TaskId::default(),
+            last_answer: None,
+        }
+    }
+
+    /// Runs a task. Called from one of the pool's own threads, it changes thread for nothing.
+    pub fn run(&mut self, task: Task) -> Reply {
+        let id = task.id;
+        let forget = matches!(task.work, Work::Forget);
+        if forget || (id.epoch, id.job) != (self.last_task.epoch, self.last_task.job) {
+            self.holdings = None;
+        }
+        self.last_task = id;
+        let holdings = self
+            .holdings
+            .get_or_insert_with(|| Holdings::new(self.instructions));
+        let outcome = self.pool.install(|| holdings.run(task));
+        let outcome = outcome.unwrap_or_else(|error| Outcome::Failed(error.to_string()));
+        Reply { id, outcome }
+    }
+
+    /// [`run`](Self::run) for an encoded task, which may come late or twice. The last task gets
+    /// the same reply again without being run again, and an older one gets none.
+    pub fn answer(&mut self, task: &[u8]) -> redian_model::Result<Option<Bytes>> {
+        let pool = self.pool.clone();
+        pool.install(|| {
+            let task: Task = redian_model::decode(task)?;
+            let id = task.id;
+            if id.epoch == self.last_task.epoch && id.serial <= self.last_task.serial {
+                return Ok(self.last_answer.clone().filter(|_| id == self.last_task));
+            }
+            let reply = catch_unwind(AssertUnwindSafe(|| self.run(task))).unwrap_or_else(|_| {
+                self.holdings = None;
+                let outcome = Outcome::Failed("the worker panicked; its log says where".into());
+                Reply { id, outcome }
+            });
+            self.last_answer = Some(redian_model::encode(&reply).into());
+            Ok(self.last_answer.clone())
+        })
+    }
+}
