@@ -14,6 +14,9 @@ const ONE_DOCUMENT_IN: usize = 2000;
 const MIN_ORDER_RATIO: u32 = 5;
 /// A run that goes on in one way in this share of its uses is a fragment, like "support vector".
 const FRAGMENT_SHARE: f64 = 0.8;
+/// A word that ends this share of a collocation's uses belongs to it however common it is, like
+/// the last of "hidden Markov model".
+const HEAD_SHARE: f64 = 0.4;
 
 /// A document, and a position in it.
 type Place = (usize, usize);
@@ -27,7 +30,10 @@ struct Gram {
 
 /// The length and the places of each collocation. The order of `documents` changes only the
 /// order of the result.
-pub(crate) fn find(documents: &[Vec<u32>]) -> Vec<(usize, Vec<Place>)> {
+pub(crate) fn find(
+    documents: &[Vec<u32>],
+    may_follow: impl Fn(u32) -> bool,
+) -> Vec<(usize, Vec<Place>)> {
     let min_documents = MIN_DOCUMENTS.max((documents.len() / ONE_DOCUMENT_IN) as u32);
     let total = documents.iter().map(Vec::len).sum::<usize>() as f64;
     let mut unit_counts = vec![
@@ -64,6 +70,7 @@ pub(crate) fn find(documents: &[Vec<u32>]) -> Vec<(usize, Vec<Place>)> {
             .windows(2)
             .filter(|pair| pair[1] == (pair[0].0, pair[0].1 + 1))
             .map(|pair| pair[0])
+            .filter(|&start| may_follow(run_at(start)[1]))
             .collect();
         let mut ids: HashMap<&[u32], u32> = HashMap::default();
         let mut grams: Vec<Gram> = Vec::new();
@@ -106,9 +113,12 @@ pub(crate) fn find(documents: &[Vec<u32>]) -> Vec<(usize, Vec<Place>)> {
                 }
             }
             let ordered = run.windows(2).all(|pair| !unordered.contains(pair));
-            if ordered && (1..length).all(|cut| cohesion(cut) >= MIN_COHESION) {
+            let opening = &run[..length - 1];
+            let completes = cohesive.contains_key(opening)
+                && f64::from(count) >= HEAD_SHARE * count_of(opening);
+            if ordered && (completes || (1..length).all(|cut| cohesion(cut) >= MIN_COHESION)) {
                 is_cohesive[id as usize] = true;
-                let parts = [&run[1..], &run[..length - 1]];
+                let parts = [opening, &run[1..]];
                 fragments.extend(
                     parts
                         .into_iter()

@@ -9,7 +9,7 @@ use crate::fold::{is_han, shown};
 use crate::interner::{Counter, Interner};
 use crate::segment::PAUSE;
 use crate::split::Splitter;
-use crate::stop::{self, StopList};
+use crate::stop::{self, Joins, StopList};
 use crate::survey::Uses;
 use crate::terms::{NOTHING, TermTable};
 use crate::{Cut, Origin, TextSettings, VocabularyEntry, lists, plurals};
@@ -22,8 +22,8 @@ pub(crate) struct Draft {
     pub units: Vec<u32>,
     /// One for each spelling, used if it is a unit, and then those of the terms.
     pub entries: Vec<VocabularyEntry>,
-    /// By unit: whether it may be part of a collocation, or end a compound.
-    pub builds_terms: Vec<bool>,
+    /// By unit.
+    pub joins: Vec<Joins>,
     /// The entry of each term, and of each unit that counts as another word.
     pub terms: BTreeMap<Vec<u32>, u32>,
     /// Terms that were replaced by their parts.
@@ -101,14 +101,11 @@ impl Draft {
             .collect();
         draft.join_plurals(&uses, &acronyms, &function_words);
 
-        for (entry, builds_terms) in draft
-            .entries
-            .iter_mut()
-            .zip(&mut draft.builds_terms)
-            .skip(1)
-        {
+        for (entry, joins) in draft.entries.iter_mut().zip(&mut draft.joins).skip(1) {
             entry.cut = stop::cut_for_shape(&entry.word);
-            *builds_terms = matches!(entry.cut, None | Some(Cut::SingleCharacter));
+            if matches!(entry.cut, None | Some(Cut::SingleCharacter)) {
+                *joins = Joins::Anywhere;
+            }
         }
         for (word, list) in &built_in {
             // IT, WHO and CAN are no function words.
@@ -118,20 +115,15 @@ impl Draft {
                     && uses[id as usize].count >= 3
             };
             if !(*list == StopList::General && draft.spellings.get(&word.0).is_some_and(named)) {
-                draft.enlist(
-                    word,
-                    Origin::Text,
-                    Some(list.cut()),
-                    *list == StopList::TermParts,
-                );
+                draft.enlist(word, Origin::Text, Some(list.cut()), list.joins());
             }
         }
         for word in &dictionary {
-            draft.enlist(word, Origin::Dictionary, None, false);
+            draft.enlist(word, Origin::Dictionary, None, Joins::Never);
         }
         draft.join_synonyms(&synonyms);
         for word in &stop_words {
-            draft.enlist(word, Origin::Text, Some(Cut::UserStopWord), false);
+            draft.enlist(word, Origin::Text, Some(Cut::UserStopWord), Joins::Never);
         }
         draft
     }
@@ -150,7 +142,7 @@ impl Draft {
             spellings: pieces.iter().map(|&(piece, _)| piece).collect(),
             units: (0..pieces.len() as u32).collect(),
             entries: pieces.iter().map(entry).collect(),
-            builds_terms: vec![false; pieces.len()],
+            joins: vec![Joins::Never; pieces.len()],
             ..Self::default()
         };
         draft.entries[PAUSE as usize] = VocabularyEntry::new(String::new(), Origin::Text);
@@ -215,11 +207,11 @@ impl Draft {
         (name, pieces): &Listed,
         origin: Origin,
         cut: Option<Cut>,
-        builds_terms: bool,
+        joins: Joins,
     ) -> Option<u32> {
         let run = self.run(pieces)?;
         if let [unit] = run[..] {
-            self.builds_terms[unit as usize] = builds_terms;
+            self.joins[unit as usize] = joins;
         }
         let id = self
             .entry_of(&run)
@@ -244,7 +236,7 @@ impl Draft {
         for (index, line) in lines.iter().enumerate() {
             let mut ids: Vec<u32> = line
                 .iter()
-                .filter_map(|word| self.enlist(word, Origin::Synonyms, None, false))
+                .filter_map(|word| self.enlist(word, Origin::Synonyms, None, Joins::Never))
                 .collect();
             ids.iter_mut().for_each(|id| *id = root(&joined, *id));
             let Some(&head) = ids

@@ -16,6 +16,11 @@ pub(crate) fn is_han(c: char) -> bool {
     COMMON_HAN.contains(&c) || matches!(c, '\u{3400}'..='\u{4dbf}' | '\u{20000}'..='\u{323af}')
 }
 
+/// 1 for text with any Chinese in it, and 0 for the rest: an index into what is counted for each.
+pub(crate) fn script(text: &str) -> usize {
+    usize::from(text.contains(is_han))
+}
+
 /// Case is left alone, because it tells acronyms from words.
 pub(crate) fn fold(text: &str) -> Cow<'_, str> {
     if text.is_ascii() {
@@ -26,7 +31,12 @@ pub(crate) fn fold(text: &str) -> Cow<'_, str> {
     let mut rest = text;
     while !rest.is_empty() {
         let settled = |c: char| c.is_ascii() || COMMON_HAN.contains(&c) && !SIMPLIFIER.changes(c);
-        let (plain, tail) = rest.split_at(rest.find(|c| !settled(c)).unwrap_or(rest.len()));
+        let ascii = encoding_rs::Encoding::ascii_valid_up_to(rest.as_bytes());
+        let (plain, tail) = rest.split_at(
+            rest[ascii..]
+                .find(|c| !settled(c))
+                .map_or(rest.len(), |at| ascii + at),
+        );
         let (odd, tail) = tail.split_at(tail.find(settled).unwrap_or(tail.len()));
         folded.push_str(plain);
         // An accent composes with the letter before it.

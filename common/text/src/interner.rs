@@ -12,7 +12,9 @@ pub(crate) struct Lines(String);
 
 impl Lines {
     pub(crate) fn iter(&self) -> impl Iterator<Item = &str> {
-        self.0.split_terminator('\n')
+        let mut start = 0;
+        memchr::memchr_iter(b'\n', self.0.as_bytes())
+            .map(move |end| &self.0[std::mem::replace(&mut start, end + 1)..end])
     }
 
     pub(crate) fn push(&mut self, line: &str) {
@@ -29,12 +31,60 @@ impl<'a> FromIterator<&'a str> for Lines {
     }
 }
 
+/// The length and the two ends of a string, which is the whole of one of up to 16 bytes. Most
+/// words are that short, and are found without a visit to their text.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Outline {
+    head: u64,
+    tail: u64,
+    length: u32,
+}
+
+impl Outline {
+    const WHOLE: usize = 16;
+
+    #[inline]
+    fn of(text: &str) -> Self {
+        let bytes = text.as_bytes();
+        let (head, tail) =
+            if let (Some(head), Some(tail)) = (bytes.first_chunk(), bytes.last_chunk()) {
+                (u64::from_le_bytes(*head), u64::from_le_bytes(*tail))
+            } else if let (Some(head), Some(tail)) = (bytes.first_chunk(), bytes.last_chunk()) {
+                (
+                    u32::from_le_bytes(*head).into(),
+                    u32::from_le_bytes(*tail).into(),
+                )
+            } else if let (Some(&first), Some(&last)) = (bytes.first(), bytes.last()) {
+                (
+                    u16::from_le_bytes([first, bytes[bytes.len() / 2]]).into(),
+                    last.into(),
+                )
+            } else {
+                (0, 0)
+            };
+        Self {
+            head,
+            tail,
+            length: bytes.len() as u32,
+        }
+    }
+
+    #[inline]
+    fn hash(self, text: &str, hasher: &RandomState) -> u64 {
+        if text.len() > Self::WHOLE {
+            hasher.hash_one(text)
+        } else {
+            hasher.hash_one((self.head, self.tail))
+        }
+    }
+}
+
 /// Numbers strings in the order in which they are first met.
 #[derive(Default)]
 pub(crate) struct Interner {
     lines: Lines,
     ends: Vec<usize>,
-    ids: HashTable<u32>,
+    ids: HashTable<(Outline, u32)>,
     hasher: RandomState,
 }
 
@@ -49,9 +99,13 @@ impl Interner {
 
     #[inline]
     pub(crate) fn get(&self, text: &str) -> Option<u32> {
+        let outline = Outline::of(text);
+        let is_it = |&(other, id): &(Outline, u32)| {
+            other == outline && (text.len() <= Outline::WHOLE || self.text(id) == text)
+        };
         self.ids
-            .find(self.hasher.hash_one(text), |&id| self.text(id) == text)
-            .copied()
+            .find(outline.hash(text, &self.hasher), is_it)
+            .map(|&(_, id)| id)
     }
 
     #[inline]
@@ -61,13 +115,14 @@ impl Interner {
 
     #[cold]
     fn insert(&mut self, text: &str) -> u32 {
-        let id = self.ends.len() as u32;
+        let slot = (Outline::of(text), self.ends.len() as u32);
         self.lines.push(text);
         self.ends.push(self.lines.0.len());
-        let rehash = |&id: &u32| self.hasher.hash_one(line(&self.lines, &self.ends, id));
-        self.ids
-            .insert_unique(self.hasher.hash_one(text), id, rehash);
-        id
+        let hash = |&(outline, id): &(Outline, u32)| {
+            outline.hash(line(&self.lines, &self.ends, id), &self.hasher)
+        };
+        self.ids.insert_unique(hash(&slot), slot, hash);
+        slot.1
     }
 
     pub(crate) fn lines(&self) -> &Lines {

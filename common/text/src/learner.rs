@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use crate::draft::Draft;
+use crate::fold::script;
 use crate::interner::Counter;
 use crate::phrases::Candidates;
 use crate::survey::{Ask, Sample, Uses};
@@ -30,7 +31,10 @@ pub struct Learner {
 
 enum Round {
     Census,
-    Terms(Candidates),
+    Terms {
+        candidates: Candidates,
+        has_keywords: [bool; 2],
+    },
     Words,
     /// Counts again, without the terms that longer ones left too rare.
     Recount,
@@ -42,7 +46,7 @@ struct Sums {
     pieces: Counter<Uses>,
     keywords: Counter<u64>,
     compounds: Counter<u64>,
-    with_keywords: u64,
+    with_keywords: [u64; 2],
     values: Vec<Uses>,
     with_words: u64,
     sample: Vec<Vec<u32>>,
@@ -88,7 +92,8 @@ impl Learner {
         sums.pieces.merge(&tally.pieces);
         sums.keywords.merge(&tally.keywords);
         sums.compounds.merge(&tally.compounds);
-        sums.with_keywords += tally.with_keywords;
+        sums.with_keywords =
+            [0, 1].map(|script| sums.with_keywords[script] + tally.with_keywords[script]);
         sums.with_words += tally.with_words;
         sums.sample.append(&mut tally.sample);
         for (value, uses) in tally.values {
@@ -107,11 +112,15 @@ impl Learner {
                 self.draft = Draft::verbatim(&sums.pieces, &self.settings)
             }
             Round::Census => self.ask_for_terms(&sums),
-            Round::Terms(candidates) => {
+            Round::Terms {
+                candidates,
+                has_keywords,
+            } => {
                 candidates.settle(
                     &mut self.draft,
                     &sums.values,
                     &sums.sample,
+                    has_keywords,
                     self.min_df.into(),
                 );
                 self.ask_for_words(Round::Words);
@@ -137,9 +146,18 @@ impl Learner {
             &census.compounds,
             self.min_df.into(),
         );
-        let has_keywords = census.with_keywords * 2 >= self.documents;
+        // The documents with a script's commonest piece stand for those that are written in it.
+        let mut written = [0; 2];
+        for (piece, uses) in census.pieces.iter().filter(|(piece, _)| !piece.is_empty()) {
+            written[script(piece)] = uses.documents.max(written[script(piece)]);
+        }
+        let has_keywords = [0, 1].map(|script| census.with_keywords[script] * 2 >= written[script]);
         let sample = Sample {
-            size: if has_keywords { 0 } else { SAMPLE_PIECES },
+            size: if has_keywords == [true; 2] {
+                0
+            } else {
+                SAMPLE_PIECES
+            },
             of: census.pieces.iter().map(|(_, uses)| uses.count).sum(),
         };
         self.question = Some(Arc::new(Question(Ask::Terms(
@@ -147,7 +165,10 @@ impl Learner {
             sample,
         ))));
         self.sums.values = vec![Uses::default(); candidates.len()];
-        self.round = Round::Terms(candidates);
+        self.round = Round::Terms {
+            candidates,
+            has_keywords,
+        };
     }
 
     fn ask_for_words(&mut self, round: Round) {

@@ -10,8 +10,7 @@ use crate::Error;
 
 const MAX_LIST_BYTES: u64 = 64 << 20;
 const MAX_ENTRY_CHARS: usize = 200;
-/// Far above any count in jieba's own dictionary, and low enough that their sum cannot overflow.
-const MAX_FREQUENCY: u64 = u32::MAX as u64;
+
 const SEPARATORS: [char; 7] = [',', '，', ';', '；', '、', '\t', '|'];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -121,7 +120,7 @@ pub(crate) fn dictionary_entry(line: &str) -> Option<(&str, Option<u64>)> {
     }
     fn with_frequency(line: &str) -> Option<(&str, Option<u64>)> {
         let (word, field) = last_field(line)?;
-        Some((word, Some(field.parse::<u64>().ok()?.min(MAX_FREQUENCY))))
+        Some((word, Some(field.parse::<u64>().ok()?)))
     }
     let line = Some(content(line)).filter(|line| !line.is_empty())?;
     let tagged = || {

@@ -7,10 +7,11 @@ use foldhash::{HashMap, HashSet};
 
 use crate::collocations;
 use crate::draft::Draft;
-use crate::fold::is_han;
+use crate::fold::{is_han, script};
 use crate::interner::Counter;
 use crate::segment::PAUSE;
 use crate::split::Splitter;
+use crate::stop::{self, Joins};
 use crate::survey::Uses;
 use crate::terms::{Matcher, TermTable};
 use crate::{Cut, Origin, VocabularyEntry};
@@ -92,9 +93,17 @@ impl Candidates {
         draft.table_of(self.0.keys().cloned().zip(0..).collect())
     }
 
-    /// Accepts the candidates that occur often enough, and the collocations of `sample`.
-    pub(crate) fn settle(self, draft: &mut Draft, uses: &[Uses], sample: &[Vec<u32>], min_df: u64) {
-        let collocations = find_collocations(draft, sample);
+    /// Accepts the candidates that occur often enough, and the collocations of `sample` in each
+    /// script that lacks keywords.
+    pub(crate) fn settle(
+        self,
+        draft: &mut Draft,
+        uses: &[Uses],
+        sample: &[Vec<u32>],
+        has_keywords: [bool; 2],
+        min_df: u64,
+    ) {
+        let collocations = find_collocations(draft, sample, has_keywords);
         let mut hyphens = HashSet::default();
         for ((run, candidate), uses) in self.0.into_iter().zip(uses) {
             let Candidate {
@@ -142,7 +151,7 @@ fn commonest_first<T: Ord>(counted: impl Iterator<Item = (T, u64)>) -> Vec<(T, u
         .collect()
 }
 
-/// A compound without the function words that cling to it, as in "graph-based" and 集上.
+/// A compound without the words that only cling to it, as in "graph-based", "SemEval-2020" and 在集上.
 fn trimmed_compound<'a>(
     draft: &Draft,
     mut name: &'a str,
@@ -151,14 +160,15 @@ fn trimmed_compound<'a>(
     let run = draft.run(pieces)?;
     let chinese = name.starts_with(is_han);
     let cut = |index: usize| draft.entries[run[index] as usize].cut;
-    let clings = |index: usize| {
-        let builds_terms = draft.builds_terms[run[index] as usize];
-        let is_year = cut(index) == Some(Cut::Number) && pieces[index].len() == 4;
-        match cut(index) {
-            Some(Cut::GeneralStopWord) => chinese,
-            Some(Cut::AcademicStopWord | Cut::UserStopWord) => !builds_terms,
-            _ => is_year || run[index] == PAUSE,
+    let joins = |index: usize| draft.joins[run[index] as usize];
+    let clings = |index: usize| match cut(index) {
+        Some(Cut::GeneralStopWord | Cut::AcademicStopWord) if chinese => {
+            joins(index) != Joins::Anywhere
         }
+        Some(Cut::AcademicStopWord) => pieces[index].ends_with("ed"),
+        Some(Cut::UserStopWord) => true,
+        Some(Cut::Number) => pieces[index].len() == 4,
+        _ => run[index] == PAUSE,
     };
     let (mut start, mut end) = (0, run.len());
     while end > start && clings(end - 1) {
@@ -167,13 +177,14 @@ fn trimmed_compound<'a>(
             .strip_suffix(pieces[end].as_str())?
             .trim_end_matches(['-', '_', '/', '&']);
     }
-    while chinese && start < end && clings(start) {
+    while chinese && start < end && clings(start) && joins(start) != Joins::First {
         name = name.strip_prefix(pieces[start].as_str())?;
         start += 1;
     }
     let sound = end - start > 1
         && cut(start) != Some(Cut::Number)
-        && !(chinese && (start..end).any(clings));
+        && stop::cut_for_shape(name) != Some(Cut::Number)
+        && !(chinese && (start + 1..end).any(clings));
     sound.then(|| (run[start..end].to_vec(), name))
 }
 
@@ -184,7 +195,8 @@ fn has_content(draft: &Draft, run: &[u32]) -> bool {
             .filter(|&&unit| unit != PAUSE && draft.entries[unit as usize].cut == cut)
             .count()
     };
-    count(None) > 0 || count(Some(Cut::SingleCharacter)) > 1
+    let opened = draft.joins[run[0] as usize] == Joins::First;
+    count(None) > 0 || count(Some(Cut::SingleCharacter)) + usize::from(opened) > 1
 }
 
 fn accept(draft: &mut Draft, run: Vec<u32>, mut names: Vec<String>, origin: Origin, count: u64) {
@@ -212,25 +224,38 @@ struct Collocation {
     count: u64,
 }
 
-fn find_collocations(draft: &Draft, sample: &[Vec<u32>]) -> Vec<Collocation> {
+fn find_collocations(
+    draft: &Draft,
+    sample: &[Vec<u32>],
+    has_keywords: [bool; 2],
+) -> Vec<Collocation> {
+    let free_unit = |(unit, (&joins, entry)): (u32, (&Joins, &VocabularyEntry))| {
+        if joins == Joins::Never || has_keywords[script(&entry.word)] {
+            PAUSE
+        } else {
+            unit
+        }
+    };
+    let free_units: Vec<u32> = (0..)
+        .zip(draft.joins.iter().zip(&draft.entries))
+        .map(free_unit)
+        .collect();
     // So far the draft's terms are those of the lists, which no collocation may reach into.
     let listed = Matcher::new(&draft.table());
     let usable = |document: &Vec<u32>| {
-        let mut units = listed.units(document);
-        let mut listed_until = 0;
-        for at in 0..units.len() {
-            listed.prefixes(&units[at..], |length, _| {
-                listed_until = listed_until.max(at + length)
-            });
-            if at < listed_until || draft.builds_terms.get(units[at] as usize) != Some(&true) {
-                units[at] = PAUSE;
-            }
-        }
-        units
+        let units = listed.units(document);
+        let mut free: Vec<u32> = units
+            .iter()
+            .map(|&unit| free_units.get(unit as usize).copied().unwrap_or(PAUSE))
+            .collect();
+        listed.terms(&units, |start, end, _| free[start..end].fill(PAUSE));
+        free
     };
     let documents: Vec<Vec<u32>> = sample.iter().map(usable).collect();
     let mut found = Vec::new();
-    for (length, places) in collocations::find(&documents) {
+    for (length, places) in collocations::find(&documents, |unit| {
+        draft.joins[unit as usize] == Joins::Anywhere
+    }) {
         let (document, at) = places[0];
         let run = documents[document][at..at + length].to_vec();
         if has_content(draft, &run) {

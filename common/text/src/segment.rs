@@ -3,7 +3,7 @@
 use redian_records::Record;
 use serde::{Deserialize, Serialize};
 
-use crate::fold::{is_han, shown};
+use crate::fold::{is_han, script, shown};
 use crate::interner::{Counted, Counter, Interner, Lines};
 use crate::split::{Sink, Splitter};
 use crate::{TextSettings, lists};
@@ -63,6 +63,7 @@ impl Segmenter {
         let mut shard = ShardWriter::default();
         shard.pieces.intern("");
         let mut keywords = Counter::default();
+        let mut with_keywords = [0; 2];
         let mut ends = Vec::with_capacity(records.len());
         for record in records {
             for text in [&record.title, &record.r#abstract, &record.text]
@@ -83,6 +84,9 @@ impl Segmenter {
                     .iter()
                     .for_each(|keyword| count_keyword(keyword, &mut keywords));
             }
+            if let Some(script) = record.keywords.iter().map(|keyword| script(keyword)).max() {
+                with_keywords[script] += 1;
+            }
             ends.push(shard.stream.len());
         }
         shard.stream.shrink_to_fit();
@@ -92,10 +96,7 @@ impl Segmenter {
             pieces: shard.pieces.lines().clone(),
             capitals: shard.capitals,
             keywords: keywords.into_counted(),
-            with_keywords: records
-                .iter()
-                .filter(|record| !record.keywords.is_empty())
-                .count() as u64,
+            with_keywords,
             compounds: shard.compounds.into_counted(),
             stream: shard.stream,
             ends,
@@ -161,7 +162,8 @@ pub struct Segmented {
     /// How often each ended in a capital.
     pub(crate) capitals: Vec<u32>,
     pub(crate) keywords: Counted<u64>,
-    pub(crate) with_keywords: u64,
+    /// The records that have keywords, by the script of those.
+    pub(crate) with_keywords: [u64; 2],
     pub(crate) compounds: Counted<u64>,
     stream: Vec<u16>,
     ends: Vec<usize>,

@@ -10,6 +10,8 @@ use crate::markup;
 
 /// jieba's time and memory are bounded by cutting unpunctuated Chinese at this many characters.
 const MAX_RUN_CHARS: usize = 4096;
+/// Far above any count in jieba's own dictionary, and low enough that their sum cannot overflow.
+const MAX_FREQUENCY: u64 = u32::MAX as u64;
 
 /// Receives a text's parts in reading order.
 pub(crate) trait Sink {
@@ -39,7 +41,11 @@ impl Splitter {
         self.jieba.get_or_init(|| {
             let mut jieba = Jieba::new();
             for (word, frequency) in &self.words {
-                jieba.add_word(word, frequency.map(|frequency| frequency as usize), None);
+                jieba.add_word(
+                    word,
+                    frequency.map(|given| given.min(MAX_FREQUENCY) as usize),
+                    None,
+                );
             }
             jieba
         })
@@ -52,8 +58,13 @@ impl Splitter {
         let mut lower = String::new();
         let mut at = 0;
         while at < bytes.len() {
-            if bytes[at] == b' ' {
-                at += 1;
+            // Most of an English text is a plain word and a space.
+            let plain = lowercase_end(bytes, at);
+            if bytes.get(plain) == Some(&b' ') {
+                if plain > at {
+                    sink.piece(&text[at..plain], false);
+                }
+                at = plain + 1;
                 continue;
             }
             let c = char_at(text, at);
@@ -148,16 +159,8 @@ fn split_compound(text: &str, start: usize, lower: &mut String, sink: &mut impl 
     let bytes = text.as_bytes();
     let mut from = start;
     loop {
-        let plain = from
-            + bytes[from..]
-                .iter()
-                .take_while(|b| b.is_ascii_lowercase())
-                .count();
-        let end = if bytes.get(plain) == Some(&b' ') {
-            plain
-        } else {
-            word_end(text, from, plain)
-        };
+        let plain = lowercase_end(bytes, from);
+        let end = word_end(text, from, plain);
         let word = &text[from..end];
         if end == plain {
             sink.piece(word, false);
@@ -188,6 +191,27 @@ fn split_compound(text: &str, start: usize, lower: &mut String, sink: &mut impl 
         }
         from = end + 1;
     }
+}
+
+/// Where the run of ASCII lower-case letters at `at` ends. It tests eight bytes at a time, because
+/// a loop over letters would mispredict the end of every word.
+#[inline]
+fn lowercase_end(bytes: &[u8], mut at: usize) -> usize {
+    const ONES: u64 = u64::from_le_bytes([1; 8]);
+    const TOPS: u64 = ONES << 7;
+    while let Some(&chunk) = bytes[at..].first_chunk() {
+        let eight = u64::from_le_bytes(chunk);
+        let at_least = |byte: u8| (eight | TOPS) - ONES * u64::from(byte);
+        let others = (eight | !at_least(b'a') | at_least(b'z' + 1)) & TOPS;
+        if others != 0 {
+            return at + others.trailing_zeros() as usize / 8;
+        }
+        at += 8;
+    }
+    at + bytes[at..]
+        .iter()
+        .take_while(|b| b.is_ascii_lowercase())
+        .count()
 }
 
 /// Where the word that began at `start` ends, looking from `at` on.

@@ -1,14 +1,23 @@
 //! Words that say nothing of a theme: the built-in lists, and what is cut for its shape.
 
+use std::sync::LazyLock;
+
+use foldhash::HashSet;
+
 use crate::Cut;
 
 const MAX_WORD_CHARS: usize = 45;
+
+static SUBJECT_CHARACTERS: LazyLock<HashSet<&str>> =
+    LazyLock::new(|| entries(include_str!("../data/zh-single.txt")).collect());
 
 /// What a built-in list holds.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum StopList {
     /// Function words.
     General,
+    /// Function words that may begin a term.
+    Openers,
     /// The set phrases of abstracts.
     Academic,
     /// Words that are empty alone but build terms, as in "sentiment analysis" and 旅行商问题.
@@ -18,14 +27,35 @@ pub(crate) enum StopList {
 impl StopList {
     pub(crate) fn cut(self) -> Cut {
         match self {
-            Self::General => Cut::GeneralStopWord,
+            Self::General | Self::Openers => Cut::GeneralStopWord,
             Self::Academic | Self::TermParts => Cut::AcademicStopWord,
+        }
+    }
+
+    pub(crate) fn joins(self) -> Joins {
+        match self {
+            Self::General | Self::Academic => Joins::Never,
+            Self::Openers => Joins::First,
+            Self::TermParts => Joins::Anywhere,
         }
     }
 }
 
+/// Where a unit may stand in a term that no author or user named.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Joins {
+    Never,
+    First,
+    Anywhere,
+}
+
 pub(crate) fn built_in(chinese: bool) -> impl Iterator<Item = (&'static str, StopList)> {
     let lists = [
+        (
+            StopList::Openers,
+            "",
+            include_str!("../data/zh-openers.txt"),
+        ),
         (
             StopList::TermParts,
             include_str!("../data/en-term-parts.txt"),
@@ -59,7 +89,7 @@ pub(crate) fn entries(file: &str) -> impl Iterator<Item = &str> {
 pub(crate) fn cut_for_shape(piece: &str) -> Option<Cut> {
     match piece.chars().count() {
         _ if is_quantity(piece) || is_chinese_quantity(piece) => Some(Cut::Number),
-        1 => Some(Cut::SingleCharacter),
+        1 if !SUBJECT_CHARACTERS.contains(piece) => Some(Cut::SingleCharacter),
         length if length > MAX_WORD_CHARS => Some(Cut::TooLong),
         _ => None,
     }

@@ -59,7 +59,7 @@ pub struct Tally {
     pub(crate) pieces: Counted<Uses>,
     pub(crate) keywords: Counted<u64>,
     pub(crate) compounds: Counted<u64>,
-    pub(crate) with_keywords: u64,
+    pub(crate) with_keywords: [u64; 2],
     /// By the values of the question's table.
     pub(crate) values: Vec<(u32, Uses)>,
     /// The documents in which anything was counted.
@@ -112,9 +112,7 @@ impl Survey {
                     self.values,
                     |units, found| {
                         found.clear();
-                        for start in 0..units.len() {
-                            matcher.prefixes(&units[start..], |_, value| found.push(value));
-                        }
+                        matcher.terms(units, |_, _, value| found.push(value));
                     },
                 );
                 for record in (0..shard.len())

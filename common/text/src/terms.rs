@@ -84,53 +84,45 @@ impl TermTable {
     }
 }
 
-#[derive(Clone, Copy)]
-struct Node {
-    value: u32,
-    /// A bit for each unit that can follow, by the unit's number modulo 32. It saves most look-ups.
-    followers: u32,
-}
-
 /// A [`TermTable`] as a trie, whose first nodes are the units.
 pub(crate) struct Matcher {
     spellings: Interner,
     units: Vec<u32>,
     unknown: u32,
-    nodes: Vec<Node>,
+    /// By node.
+    values: Vec<u32>,
+    /// From a node, by a unit, to a node.
     edges: HashMap<(u32, u32), u32>,
+    /// A bit for the hash of each edge. Few words begin a term, and this says so in one read.
+    filter: Vec<u64>,
 }
 
 impl Matcher {
     pub(crate) fn new(table: &TermTable) -> Self {
-        let leaf = |value| Node {
-            value,
-            followers: 0,
-        };
-        let mut nodes: Vec<Node> = table
-            .values
-            .iter()
-            .copied()
-            .chain([NOTHING])
-            .map(leaf)
-            .collect();
+        let mut values: Vec<u32> = table.values.iter().copied().chain([NOTHING]).collect();
         let mut edges = HashMap::default();
         for (run, value) in &table.terms {
             let mut node = run[0];
             for &unit in &run[1..] {
-                nodes[node as usize].followers |= 1 << (unit % 32);
                 node = *edges.entry((node, unit)).or_insert_with(|| {
-                    nodes.push(leaf(PREFIX));
-                    nodes.len() as u32 - 1
+                    values.push(PREFIX);
+                    values.len() as u32 - 1
                 });
             }
-            nodes[node as usize].value = *value;
+            values[node as usize] = *value;
+        }
+        let mut filter = vec![0; edges.len().next_power_of_two()];
+        for &edge in edges.keys() {
+            let (word, bit) = filter_bit(edge, filter.len());
+            filter[word] |= bit;
         }
         Self {
             spellings: table.spellings.iter().collect(),
             units: table.units.clone(),
             unknown: table.values.len() as u32,
-            nodes,
+            values,
             edges,
+            filter,
         }
     }
 
@@ -157,37 +149,67 @@ impl Matcher {
             .collect()
     }
 
-    /// Gives the length and value of each term that `units` begins with, the shortest first.
     #[inline]
-    pub(crate) fn prefixes(&self, units: &[u32], mut found: impl FnMut(usize, u32)) {
-        let mut node = units[0];
-        for (index, &unit) in units.iter().enumerate().skip(1) {
-            if self.nodes[node as usize].followers & 1 << (unit % 32) == 0 {
-                return;
-            }
-            let Some(&next) = self.edges.get(&(node, unit)) else {
-                return;
-            };
-            node = next;
-            let value = self.nodes[node as usize].value;
-            if value != PREFIX {
-                found(index + 1, value);
+    fn may_follow(&self, node: u32, unit: u32) -> bool {
+        let (word, bit) = filter_bit((node, unit), self.filter.len());
+        self.filter[word] & bit != 0
+    }
+
+    /// Gives the start, end and value of each term in `units`, by rising start and then end.
+    #[inline]
+    pub(crate) fn terms(&self, units: &[u32], mut found: impl FnMut(usize, usize, u32)) {
+        for block in (0..units.len()).step_by(64) {
+            // Gathered without a branch, because where terms begin cannot be predicted.
+            let pairs = units[block..].windows(2).take(64).enumerate();
+            let mut starts = pairs.fold(0, |bits, (at, pair)| {
+                bits | u64::from(self.may_follow(pair[0], pair[1])) << at
+            });
+            while starts != 0 {
+                let start = block + starts.trailing_zeros() as usize;
+                starts &= starts - 1;
+                let (mut node, mut end) = (units[start], start + 1);
+                while let Some(&next) = self.edges.get(&(node, units[end])) {
+                    (node, end) = (next, end + 1);
+                    if self.values[node as usize] != PREFIX {
+                        found(start, end, self.values[node as usize]);
+                    }
+                    if units
+                        .get(end)
+                        .is_none_or(|&unit| !self.may_follow(node, unit))
+                    {
+                        break;
+                    }
+                }
             }
         }
     }
 
     /// Fills `values` with those of a text, taking the longest term at each place from the left.
-    pub(crate) fn read(&self, mut units: &[u32], values: &mut Vec<u32>) {
-        values.resize(units.len(), NOTHING);
-        let mut filled = 0;
-        while let Some(&first) = units.first() {
-            let mut longest = (1, self.nodes[first as usize].value);
-            self.prefixes(units, |length, value| longest = (length, value));
-            // Whether a word is a stop word cannot be predicted, so this does not branch on it.
-            values[filled] = longest.1;
-            filled += usize::from(longest.1 != NOTHING);
-            units = &units[longest.0..];
+    pub(crate) fn read(&self, units: &[u32], values: &mut Vec<u32>) {
+        values.clear();
+        values.extend(units.iter().map(|&unit| self.values[unit as usize]));
+        let mut taken = 0..0;
+        self.terms(units, |start, end, value| {
+            if start == taken.start || start >= taken.end {
+                values[start] = value;
+                values[start + 1..end].fill(NOTHING);
+                taken = start..end;
+            }
+        });
+        // Not `retain`, which would branch on each stop word.
+        let mut kept = 0;
+        for at in 0..values.len() {
+            let value = values[at];
+            values[kept] = value;
+            kept += usize::from(value != NOTHING);
         }
-        values.truncate(filled);
+        values.truncate(kept);
     }
+}
+
+/// An edge's place in a filter of `words` words, a power of two.
+#[inline]
+fn filter_bit((node, unit): (u32, u32), words: usize) -> (usize, u64) {
+    let hash = (u64::from(node) << 24 ^ u64::from(unit)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    ((hash >> 36) as usize & (words - 1), 1 << (hash >> 58))
 }
