@@ -3,6 +3,7 @@
 mod export;
 mod infer;
 mod interrupt;
+mod mine;
 mod progress;
 mod records;
 mod report;
@@ -20,6 +21,8 @@ use redian_engine::{Control, Error, InstructionSet, Result};
 #[derive(Parser)]
 #[command(name = "redian", max_term_width = 110)]
 enum Command {
+    /// Read records, train a topic model, and rank the hotspots
+    Mine(Box<mine::Arguments>),
     /// Print what was read, as JSON Lines
     Records(records::Arguments),
     /// Print each record's words before the frequency cuts, as JSON Lines
@@ -35,6 +38,7 @@ enum Command {
 fn main() -> ExitCode {
     let matches = Command::command().version(version()).get_matches();
     let result = match Command::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()) {
+        Command::Mine(arguments) => mine::run(*arguments),
         Command::Records(arguments) => records::run(arguments),
         Command::Tokens(arguments) => tokens::run(arguments),
         Command::Infer(arguments) => infer::run(arguments),
