@@ -16,7 +16,7 @@ use crate::{Cut, Origin, TextSettings, VocabularyEntry, lists, plurals};
 
 #[derive(Default)]
 pub(crate) struct Draft {
-    /// In sorted order, so that no number depends on the order of the tallies.
+    /// The commonest first, which keeps them together in the cache, and then in sorted order.
     pub spellings: Interner,
     /// By spelling. A unit has the number of its singular.
     pub units: Vec<u32>,
@@ -131,15 +131,17 @@ impl Draft {
     /// Makes each spelling a unit, and returns their uses too.
     fn of_spellings(mut pieces: Vec<(&str, Uses)>) -> (Self, Vec<Uses>) {
         pieces.push(("", Uses::default()));
-        pieces.sort_unstable_by_key(|&(piece, uses)| (piece, Reverse(uses.count)));
-        pieces.dedup_by_key(|(piece, _)| *piece);
+        pieces
+            .sort_unstable_by_key(|&(piece, uses)| (!piece.is_empty(), Reverse(uses.count), piece));
+        let mut spellings = Interner::default();
+        pieces.retain(|(piece, _)| spellings.len() == spellings.intern(piece) as usize);
         let entry = |&(piece, uses): &(&str, Uses)| VocabularyEntry {
             count: uses.count,
             documents: uses.documents,
             ..VocabularyEntry::new(piece.to_owned(), Origin::Text)
         };
         let mut draft = Self {
-            spellings: pieces.iter().map(|&(piece, _)| piece).collect(),
+            spellings,
             units: (0..pieces.len() as u32).collect(),
             entries: pieces.iter().map(entry).collect(),
             joins: vec![Joins::Never; pieces.len()],

@@ -75,7 +75,7 @@ impl Candidates {
             if entry.origin == Origin::Text {
                 entry.origin = Origin::Keyword;
             }
-            // Authors vouch for 硒 and R.
+            // Authors vouch for 禅 and R.
             entry
                 .cut
                 .take_if(|cut| *cut == Cut::SingleCharacter && candidate.proposed >= min_df);
@@ -160,10 +160,10 @@ fn trimmed_compound<'a>(
     let run = draft.run(pieces)?;
     let chinese = name.starts_with(is_han);
     let cut = |index: usize| draft.entries[run[index] as usize].cut;
-    let joins = |index: usize| draft.joins[run[index] as usize];
+
     let clings = |index: usize| match cut(index) {
         Some(Cut::GeneralStopWord | Cut::AcademicStopWord) if chinese => {
-            joins(index) != Joins::Anywhere
+            draft.joins[run[index] as usize] != Joins::Anywhere
         }
         Some(Cut::AcademicStopWord) => pieces[index].ends_with("ed"),
         Some(Cut::UserStopWord) => true,
@@ -177,14 +177,14 @@ fn trimmed_compound<'a>(
             .strip_suffix(pieces[end].as_str())?
             .trim_end_matches(['-', '_', '/', '&']);
     }
-    while chinese && start < end && clings(start) && joins(start) != Joins::First {
+    while chinese && start < end && clings(start) {
         name = name.strip_prefix(pieces[start].as_str())?;
         start += 1;
     }
     let sound = end - start > 1
         && cut(start) != Some(Cut::Number)
         && stop::cut_for_shape(name) != Some(Cut::Number)
-        && !(chinese && (start + 1..end).any(clings));
+        && !(chinese && (start..end).any(clings));
     sound.then(|| (run[start..end].to_vec(), name))
 }
 

@@ -16,7 +16,7 @@ static SUBJECT_CHARACTERS: LazyLock<HashSet<&str>> =
 pub(crate) enum StopList {
     /// Function words.
     General,
-    /// Function words that may begin a term.
+    /// Function words that may begin a collocation.
     Openers,
     /// The set phrases of abstracts.
     Academic,
@@ -41,7 +41,7 @@ impl StopList {
     }
 }
 
-/// Where a unit may stand in a term that no author or user named.
+/// Where a unit may stand in a collocation.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Joins {
     Never,

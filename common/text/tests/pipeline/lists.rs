@@ -68,20 +68,20 @@ fn dictionary_words_stay_whole() {
             "AI",
             "生命起源 99999",
             "人工智能 0",
-            "铜",
+            "矛",
             "方法",
         ]),
         ..TextSettings::default()
     };
     let corpus = records(&[
         "边缘计算 edge devices, node.js training",
-        "研究生命起源，人工智能，铜的方法",
+        "研究生命起源，人工智能，矛的方法",
     ]);
     assert_eq!(
         tokens(&settings, &corpus),
         [
             "边缘计算|edge device|node.js|training",
-            "生命起源|人工|智能|铜|方法"
+            "生命起源|人工|智能|矛|方法"
         ]
     );
 }

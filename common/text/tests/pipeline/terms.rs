@@ -58,9 +58,9 @@ fn stop_words_win_over_keywords() {
     assert_eq!(
         tokens(
             &TextSettings::default(),
-            &[record("", &["研究", "应用研究", "method", "硒"])]
+            &[record("", &["研究", "应用研究", "method", "矛"])]
         ),
-        ["硒"]
+        ["矛"]
     );
 }
 
@@ -171,6 +171,39 @@ fn planted_collocations_are_found_and_nothing_else() {
         ]
     );
     assert!(collocations(&TextSettings::default(), &planted(&phrases, &["soil"])).is_empty());
+}
+
+#[test]
+fn chinese_keywords_leave_english_collocations_to_be_found() {
+    let corpus = planted(&["machine translation", "蚁群算法"], &["土壤"]);
+    assert_eq!(
+        collocations(&TextSettings::default(), &corpus),
+        ["machine translation"]
+    );
+}
+
+#[test]
+fn a_function_word_may_begin_a_chinese_term_but_not_end_one() {
+    let corpus = planted(&["中值滤波", "在图像中"], &[]);
+    assert_eq!(
+        collocations(&TextSettings::default(), &corpus),
+        ["中值滤波"]
+    );
+}
+
+#[test]
+fn a_common_word_completes_a_collocation() {
+    let mut corpus = planted(&[""], &[]);
+    for (index, record) in corpus.iter_mut().enumerate() {
+        record.text += &", model".repeat(index % 2 * 8);
+        if index < 6 {
+            record.text += ", hidden markov model";
+        }
+    }
+    assert_eq!(
+        collocations(&TextSettings::default(), &corpus),
+        ["hidden markov model"]
+    );
 }
 
 #[test]

@@ -34,6 +34,20 @@ fn subject_words_are_no_stop_words() {
 }
 
 #[test]
+fn a_single_character_is_kept_only_if_it_names_a_subject() {
+    assert_eq!(words_of("镉，量，酶，型，x"), "镉|酶");
+}
+
+#[test]
+fn words_of_any_length_differ_by_any_letter() {
+    let changed = |length: usize, at: usize| "q".repeat(at) + "z" + &"q".repeat(length - at - 1);
+    let words: Vec<String> = (2..40)
+        .flat_map(|length| (0..length).map(move |at| changed(length, at)))
+        .collect();
+    assert_eq!(words_of(&words.join(" ")), words.join("|"));
+}
+
+#[test]
 fn numbers_addresses_and_latex_leave_nothing() {
     for junk in [
         "12,345.6% 3rd 100k 20ms 1990s 3x3 1e5 三种 第二个 25℃",
