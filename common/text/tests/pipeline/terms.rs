@@ -170,7 +170,10 @@ fn planted_collocations_are_found_and_nothing_else() {
             "蚁群算法"
         ]
     );
-    assert!(collocations(&TextSettings::default(), &planted(&phrases, &["soil"])).is_empty());
+    assert_eq!(
+        collocations(&TextSettings::default(), &planted(&phrases, &["soil"])),
+        ["无线传感器网络", "蚁群算法"]
+    );
 }
 
 #[test]
