@@ -2,9 +2,12 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::error::ensure;
-use crate::kernel::{dense, word_order::WordOrder};
+use crate::kernel::{dense, sparse::WordOrder};
 use crate::random::Stream;
 use crate::{Documents, Error, Settings};
+
+/// A document starts in a few random topics and not in all, so that words which occur together start together.
+const STARTING_TOPICS: usize = 3;
 
 /// One shard's assignments under one fit: a topic for each token.
 #[derive(Debug)]
@@ -22,11 +25,13 @@ impl Chain {
         let mut assignments = Vec::with_capacity(documents.tokens() as usize);
         for index in 0..documents.len() {
             let mut stream = Stream::new(settings.seed, 0, documents.number(index));
+            let topics: [u16; STARTING_TOPICS] =
+                std::array::from_fn(|_| stream.below(settings.topics) as u16);
             assignments.extend(
                 documents
                     .get(index)
                     .iter()
-                    .map(|_| stream.below(settings.topics) as u16),
+                    .map(|_| topics[stream.below(STARTING_TOPICS)]),
             );
         }
         Self::new(documents, settings.topics, assignments)

@@ -10,6 +10,8 @@ use crate::wire::{Reader, Writer};
 pub struct Delta {
     pub(crate) changes: Rows,
     pub(crate) tokens: u64,
+    /// Those with a token.
+    pub(crate) documents: u64,
     pub(crate) histograms: Option<Histograms>,
 }
 
@@ -37,6 +39,7 @@ impl Delta {
         let mut writer = Writer::default();
         self.changes.write(&mut writer);
         writer.number(self.tokens);
+        writer.number(self.documents);
         writer.number(self.histograms.is_some().into());
         if let Some(histograms) = &self.histograms {
             histograms.write(&mut writer);
@@ -47,7 +50,7 @@ impl Delta {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
         let mut reader = Reader::new(bytes);
         let changes = Rows::read(&mut reader)?;
-        let tokens = reader.number()?;
+        let (tokens, documents) = (reader.number()?, reader.number()?);
         let histograms = (reader.up_to(1)? == 1)
             .then(|| Histograms::read(&mut reader, changes.topics))
             .transpose()?;
@@ -55,6 +58,7 @@ impl Delta {
         Ok(Self {
             changes,
             tokens,
+            documents,
             histograms,
         })
     }

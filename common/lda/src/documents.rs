@@ -60,6 +60,13 @@ impl Documents {
         &self.words[self.bounds[documents.start]..self.bounds[documents.end]]
     }
 
+    pub(crate) fn with_tokens(&self) -> u64 {
+        self.bounds
+            .windows(2)
+            .filter(|bounds| bounds[0] < bounds[1])
+            .count() as u64
+    }
+
     pub(crate) fn number(&self, index: usize) -> u64 {
         self.first_number + index as u64
     }

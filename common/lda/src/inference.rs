@@ -48,7 +48,7 @@ impl Inferencer {
         let mut repeats = Vec::with_capacity(words.len());
         let mut phi = Vec::with_capacity(words.chunk_by(|a, b| a == b).count() * self.unseen.len());
         for run in words.chunk_by(|a, b| a == b) {
-            repeats.push(run.len() as f32);
+            repeats.push(run.len() as f64);
             let start = phi.len();
             phi.extend_from_slice(&self.unseen);
             for (topic, count) in self.model.table.row(run[0]) {
@@ -58,7 +58,7 @@ impl Inferencer {
         }
         let expected = self.instructions.run(FixedPoint {
             phi: &phi,
-            repeats: &repeats,
+            repeats: &lanes_of(repeats.into_iter()),
             alpha: &self.alpha,
         });
         TopicCounts(
@@ -73,7 +73,7 @@ impl Inferencer {
 /// θ ← θ ∘ Σ_w c_w φ_w / (φ_w · θ) + α, from a uniform θ. The step is blind to θ's scale, so nothing normalises it.
 struct FixedPoint<'a> {
     phi: &'a [Lanes],
-    repeats: &'a [f32],
+    repeats: &'a [Lanes],
     alpha: &'a [Lanes],
 }
 
@@ -85,30 +85,66 @@ impl Vectorised for FixedPoint<'_> {
         let width = self.alpha.len();
         let mut theta = vec![Lanes([1.0; LANES]); width];
         let mut expected = vec![Lanes::ZERO; width];
-        let mut shares = vec![0.0; self.repeats.len()];
+        let mut shares = vec![Lanes::ZERO; self.repeats.len()];
+        // A lane without a word keeps an earlier sum, which is never zero.
+        let mut sums = [Lanes([1.0; LANES]); LANES];
         for _ in 0..STEPS {
-            for ((row, share), repeats) in self
-                .phi
-                .chunks_exact(width)
-                .zip(&mut shares)
-                .zip(self.repeats)
-            {
-                let mut sum = simd.splat(0.0);
-                for (phi, theta) in row.iter().zip(&theta) {
-                    sum = simd.add(sum, simd.mul(simd.load(&phi.0), simd.load(&theta.0)));
+            let groups = self.phi.chunks(LANES * width).zip(self.repeats);
+            for ((rows, repeats), shares) in groups.zip(&mut shares) {
+                for (row, sums) in rows.chunks(width).zip(&mut sums) {
+                    let mut sum = simd.splat(0.0);
+                    for (phi, theta) in row.iter().zip(&theta) {
+                        sum = simd.add(sum, simd.mul(simd.load(&phi.0), simd.load(&theta.0)));
+                    }
+                    *sums = simd.store(sum);
                 }
-                *share = repeats / simd.store(simd.running_sum(sum)).0[LANES - 1];
+                let mut totals = simd.transpose(&sums);
+                for lane in (1..LANES).rev() {
+                    totals[lane & (lane - 1)] = simd.add(totals[lane & (lane - 1)], totals[lane]);
+                }
+                *shares = simd.store(simd.div(simd.load(&repeats.0), totals[0]));
             }
-            for column in 0..width {
-                let mut sum = simd.splat(0.0);
-                for (row, &share) in self.phi.chunks_exact(width).zip(&shares) {
-                    sum = simd.add(sum, simd.mul(simd.load(&row[column].0), simd.splat(share)));
-                }
-                let counts = simd.mul(sum, simd.load(&theta[column].0));
-                expected[column] = simd.store(counts);
-                theta[column] = simd.store(simd.add(counts, simd.load(&self.alpha[column].0)));
+            let mut column = 0;
+            while column < width {
+                column += match width - column {
+                    4.. => self.spread::<S, 4>(simd, &shares, column, &mut expected),
+                    3 => self.spread::<S, 3>(simd, &shares, column, &mut expected),
+                    2 => self.spread::<S, 2>(simd, &shares, column, &mut expected),
+                    _ => self.spread::<S, 1>(simd, &shares, column, &mut expected),
+                };
+            }
+            for ((expected, theta), alpha) in expected.iter_mut().zip(&mut theta).zip(self.alpha) {
+                let counts = simd.mul(simd.load(&expected.0), simd.load(&theta.0));
+                *expected = simd.store(counts);
+                *theta = simd.store(simd.add(counts, simd.load(&alpha.0)));
             }
         }
         expected
+    }
+}
+
+impl FixedPoint<'_> {
+    /// Sums the rows, each by its share, in several columns at once so that the additions overlap.
+    #[inline(always)]
+    fn spread<S: Simd, const COLUMNS: usize>(
+        &self,
+        simd: S,
+        shares: &[Lanes],
+        first: usize,
+        out: &mut [Lanes],
+    ) -> usize {
+        let width = out.len();
+        let mut sums = [simd.splat(0.0); COLUMNS];
+        for (rows, shares) in self.phi.chunks(LANES * width).zip(shares) {
+            for (row, &share) in rows.chunks(width).zip(&shares.0) {
+                for (sum, phi) in sums.iter_mut().zip(&row[first..][..COLUMNS]) {
+                    *sum = simd.add(*sum, simd.mul(simd.load(&phi.0), simd.splat(share)));
+                }
+            }
+        }
+        for (out, sum) in out[first..].iter_mut().zip(sums) {
+            *out = simd.store(sum);
+        }
+        COLUMNS
     }
 }

@@ -20,10 +20,12 @@ mod random;
 mod rows;
 mod sampler;
 mod settings;
+mod settling;
 mod simd;
 mod size;
 mod table;
 mod trainer;
+mod warm_up;
 mod wire;
 
 pub use chain::Chain;

@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use crate::error::ensure;
 use crate::priors::Priors;
 use crate::rows::Rows;
 use crate::wire::{Reader, Writer};
@@ -11,6 +12,8 @@ pub struct Plan {
     pub(crate) seed: u64,
     pub(crate) sweep: u32,
     pub(crate) priors: Priors,
+    /// A topic's β is raised until it adds this part of the topic's tokens. Zero after the warm-up.
+    pub(crate) smoothing: f64,
     pub(crate) wants_histograms: bool,
     pub(crate) table: Arc<Table>,
 }
@@ -32,6 +35,7 @@ impl Plan {
             .iter()
             .for_each(|&alpha| writer.float(alpha));
         writer.float(self.priors.beta);
+        writer.float(self.smoothing);
         writer.finish()
     }
 
@@ -48,12 +52,18 @@ impl Plan {
             alpha,
             beta: reader.float()?,
         };
+        let smoothing = reader.float()?;
         reader.finish()?;
+        ensure(
+            (0.0..=1.0).contains(&smoothing),
+            "the smoothing is out of range",
+        )?;
         priors.check(table.topics())?;
         Ok(Self {
             seed,
             sweep,
             priors,
+            smoothing,
             wants_histograms,
             table,
         })

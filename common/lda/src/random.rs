@@ -1,5 +1,7 @@
 //! A random stream for each (seed, sweep, document), from a fixed algorithm.
 
+use crate::simd::LANES;
+
 const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// The wyrand generator: one multiplication a draw.
@@ -28,6 +30,38 @@ impl Stream {
 
     pub fn below(&mut self, bound: usize) -> usize {
         ((u128::from(self.next()) * bound as u128) >> 64) as usize
+    }
+}
+
+/// A stream in each lane: a keyed hash of a counter, in 32 bits so that it vectorises.
+#[derive(Default)]
+pub(crate) struct Streams {
+    counters: [u32; LANES],
+    keys: [u32; LANES],
+}
+
+impl Streams {
+    #[inline(always)]
+    pub fn set(&mut self, lane: usize, Stream(start): Stream) {
+        (self.counters[lane], self.keys[lane]) = (start as u32, (start >> 32) as u32);
+    }
+
+    #[inline(always)]
+    pub fn copy(&mut self, from: usize, to: usize) {
+        (self.counters[to], self.keys[to]) = (self.counters[from], self.keys[from]);
+    }
+
+    /// Each lane's next [`Stream::unit`].
+    #[inline(always)]
+    pub fn units(&mut self) -> [f32; LANES] {
+        let mut units = [0.0; LANES];
+        for ((unit, counter), key) in units.iter_mut().zip(&mut self.counters).zip(&self.keys) {
+            *counter = counter.wrapping_add((GOLDEN_RATIO >> 32) as u32);
+            let mut bits = (*counter ^ (*counter >> 16)).wrapping_mul(0x85eb_ca6b) ^ key;
+            bits = (bits ^ (bits >> 13)).wrapping_mul(0xc2b2_ae35);
+            *unit = ((bits ^ (bits >> 16)) >> 8) as i32 as f32 / (1 << 24) as f32;
+        }
+        units
     }
 }
 

@@ -43,6 +43,10 @@ impl Sampler {
         Ok(Delta {
             changes,
             tokens: chains.iter().map(|chain| chain.documents.tokens()).sum(),
+            documents: chains
+                .iter()
+                .map(|chain| chain.documents.with_tokens())
+                .sum(),
             histograms,
         })
     }

@@ -1,4 +1,5 @@
 use crate::kernel::dense;
+use crate::simd::Lanes;
 use crate::{Error, MAX_TOPICS};
 
 /// What a corpus can carry, and what it costs.
@@ -40,18 +41,20 @@ impl CorpusSize {
         }
     }
 
-    /// An upper estimate of the trainer's memory: the table, the next one, and a delta twice as full.
+    /// An upper estimate of the trainer's memory: the table, the next one, the warm-up's two look-ahead
+    /// tables, and a delta twice as full.
     pub fn table_bytes(&self, topics: usize) -> u64 {
-        4 * (self.filled_cells(topics) * CELL_BYTES + self.words as u64 * 4)
+        6 * (self.filled_cells(topics) * CELL_BYTES + self.words as u64 * 4)
     }
 
     /// An upper estimate of the memory of a sampler that holds the whole corpus.
     pub fn sampling_bytes(&self, topics: usize, threads: usize) -> u64 {
         let corpus = self.documents * 8 + self.tokens * 6;
         let kernel = if dense::suits(topics) {
-            (1 + threads as u64) * self.words as u64 * topics.next_multiple_of(16) as u64 * 4
+            self.words as u64
+                * (dense::width(topics) * size_of::<Lanes>() + threads * topics) as u64
         } else {
-            self.tokens * 3 + self.filled_cells(topics) * 8 + threads as u64 * (16 << 20)
+            self.tokens * 3 + self.filled_cells(topics) * 12 + threads as u64 * (16 << 20)
         };
         corpus + kernel + self.table_bytes(topics) / 2
     }

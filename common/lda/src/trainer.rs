@@ -1,16 +1,17 @@
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, ensure};
 use crate::priors::{Histograms, Priors};
 use crate::rows::Rows;
+use crate::settling::{MOST_SWEEPS, Settling};
+use crate::warm_up::{WarmUp, look_ahead};
 use crate::{Delta, Plan, Settings, Table, TopicModel};
 
-const MOST_SWEEPS: u32 = 1000;
-const FIRST_PRIOR_UPDATE: u32 = 20;
-const PRIOR_UPDATE_EVERY: u32 = 10;
+/// Priors learned from topics that have not yet formed cost coherence.
+const PRIORS_FIRST_LEARNED: u32 = 20;
+const PRIORS_LEARNED_EVERY: u32 = 10;
 
 /// One fit, seen from the middle: it plans each sweep, merges the deltas, learns the priors and decides when to stop.
 #[derive(Debug, Clone)]
@@ -24,8 +25,12 @@ pub struct Trainer {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct TrainerState {
     sweeps_done: u32,
+    /// Those with a token; known from the first sweep on.
+    documents: u64,
     priors: Priors,
-    fits: Vec<f64>,
+    /// What the next sweep samples against in place of the true counts, during the warm-up.
+    ahead: Option<Arc<Table>>,
+    settling: Settling,
 }
 
 impl Trainer {
@@ -35,21 +40,28 @@ impl Trainer {
             alpha: vec![settings.starting_alpha(); table.topics()],
             beta: settings.beta,
         };
+        let state = TrainerState {
+            sweeps_done: 0,
+            documents: 0,
+            priors,
+            ahead: None,
+            settling: Settling::default(),
+        };
         Self {
             settings,
             table: Arc::new(table),
-            state: TrainerState {
-                sweeps_done: 0,
-                priors,
-                fits: Vec::new(),
-            },
+            state,
         }
     }
 
     pub fn resume(settings: Settings, state: TrainerState, table: Table) -> Result<Self, Error> {
+        let same_shape = state
+            .ahead
+            .as_ref()
+            .is_none_or(|ahead| ahead.rows.shape() == table.rows.shape());
         ensure(
-            table.topics() == settings.topics,
-            "the table does not match the fit's topics",
+            same_shape && table.topics() == settings.topics,
+            "the table does not match the fit",
         )?;
         state.priors.check(settings.topics)?;
         Ok(Self {
@@ -61,23 +73,27 @@ impl Trainer {
 
     /// The next sweep, unless training has ended.
     pub fn plan(&self) -> Option<Arc<Plan>> {
-        let settled = self.settings.sweeps.is_none() && self.settled();
-        (self.state.sweeps_done < self.sweep_limit() && !settled).then(|| {
+        let TrainerState {
+            sweeps_done,
+            documents,
+            priors,
+            ahead,
+            settling,
+        } = &self.state;
+        let (sweep, warm_up) = (sweeps_done + 1, WarmUp::of(&self.settings));
+        (*sweeps_done < self.sweep_limit() && !settling.is_done()).then(|| {
             Arc::new(Plan {
                 seed: self.settings.seed,
-                sweep: self.state.sweeps_done + 1,
-                priors: self.state.priors.clone(),
+                sweep,
+                priors: warm_up.heat(sweep, priors, self.table.tokens(), *documents),
+                smoothing: warm_up.smoothing(sweep),
                 wants_histograms: self.wants_histograms(),
-                table: self.table.clone(),
+                table: ahead.as_ref().unwrap_or(&self.table).clone(),
             })
         })
     }
 
-    fn settled(&self) -> bool {
-        matches!(self.state.fits[..], [_, _, _, _, _, .., before, _, _, _, _, now] if now - before < 0.005)
-    }
-
-    /// Whether one worker's delta could have come from the planned sweep.
+    /// Whether one worker's delta could have come from the planned sweep. It costs as much as a merge.
     pub fn check(&self, delta: &Delta) -> Result<(), Error> {
         self.table_after(std::slice::from_ref(delta)).map(drop)
     }
@@ -85,13 +101,13 @@ impl Trainer {
     /// Ends the planned sweep with the deltas of all shards. On an error nothing changes.
     pub fn merge(&mut self, deltas: &[Delta]) -> Result<(), Error> {
         let table = self.table_after(deltas)?;
-        let sampled = deltas
-            .iter()
-            .fold(0u64, |sum, delta| sum.saturating_add(delta.tokens));
+        let sum = |of: fn(&Delta) -> u64| deltas.iter().map(of).fold(0, u64::saturating_add);
         ensure(
-            sampled == table.tokens(),
+            sum(|delta| delta.tokens) == table.tokens(),
             "the deltas do not cover every token once",
         )?;
+
+        let (sweep, warm_up) = (self.state.sweeps_done + 1, WarmUp::of(&self.settings));
         if self.wants_histograms() {
             let histograms = deltas.iter().flat_map(|delta| &delta.histograms);
             self.state
@@ -101,19 +117,16 @@ impl Trainer {
         if self.settings.learn_beta && self.updates_priors() {
             self.state.priors.learn_beta(&table);
         }
-        self.state.sweeps_done += 1;
-        if self.state.sweeps_done.is_multiple_of(10) {
-            let n_ln_n = |n: f64| if n > 0.0 { n * libm::log(n) } else { 0.0 };
-            let blocks: Vec<f64> = table
-                .rows
-                .blocks
-                .par_iter()
-                .map(|block| block.counts.iter().map(|&n| n_ln_n(n.into())).sum())
-                .collect();
-            let fit = blocks.iter().sum::<f64>()
-                - table.totals.iter().map(|&n| n_ln_n(n as f64)).sum::<f64>();
-            self.state.fits.push(fit / table.tokens() as f64);
+        if self.settings.sweeps.is_none() {
+            self.state
+                .settling
+                .observe(sweep.saturating_sub(warm_up.sweeps), &table);
         }
+        self.state.ahead = warm_up
+            .has_momentum(sweep + 1)
+            .then(|| Arc::new(look_ahead(&self.table, &table)));
+        self.state.documents = sum(|delta| delta.documents);
+        self.state.sweeps_done = sweep;
         self.table = Arc::new(table);
         Ok(())
     }
@@ -140,7 +153,7 @@ impl Trainer {
 
     fn updates_priors(&self) -> bool {
         let sweep = self.state.sweeps_done + 1;
-        sweep >= FIRST_PRIOR_UPDATE && sweep.is_multiple_of(PRIOR_UPDATE_EVERY)
+        sweep >= PRIORS_FIRST_LEARNED && sweep.is_multiple_of(PRIORS_LEARNED_EVERY)
     }
 
     fn wants_histograms(&self) -> bool {

@@ -4,18 +4,20 @@
 //! three counts, with n_dk current and the other two as the plan gives them.
 
 pub(crate) mod dense;
+mod pages;
 pub(crate) mod sparse;
-pub(crate) mod word_order;
+#[cfg(test)]
+mod tests;
 
 use std::sync::{Mutex, PoisonError};
 
 use crate::Plan;
-use crate::simd::{LANES, Lanes, Simd};
 
 /// What a sweep knows of one topic.
 #[derive(Debug, Clone, Copy, Default)]
 struct Topic {
     alpha: f32,
+    beta: f32,
     /// 1 / (n_k + Vβ).
     scale: f32,
     /// n_k + Vβ and 1, each over n_k − 1 + Vβ.
@@ -25,58 +27,37 @@ struct Topic {
 
 impl Topic {
     fn all(plan: &Plan) -> Vec<Self> {
-        let totals = plan.table.smoothed_totals(plan.priors.beta);
-        let topic = |(&alpha, total): (&f64, f64)| {
+        let words = plan.table.words() as f64;
+        let topic = |(&alpha, &tokens): (&f64, &u64)| {
+            let beta = plan.priors.beta.max(plan.smoothing * tokens as f64 / words);
+            let total = tokens as f64 + words * beta;
             // The floor matters only to an empty topic, which is no token's own.
             let without = (total - 1.0).max(plan.priors.beta);
             Self {
                 alpha: alpha as f32,
+                beta: beta as f32,
                 scale: (1.0 / total) as f32,
                 growth: (total / without) as f32,
                 own_share: (1.0 / without) as f32,
             }
         };
-        plan.priors.alpha.iter().zip(totals).map(topic).collect()
+        plan.priors
+            .alpha
+            .iter()
+            .zip(&plan.table.totals)
+            .map(topic)
+            .collect()
+    }
+
+    #[inline(always)]
+    fn phi(&self, count: i32) -> f32 {
+        (count as f32 + self.beta) * self.scale
     }
 
     /// φ_kw with one token of the word left out of this topic.
     #[inline(always)]
     fn without_own(&self, phi: f32) -> f32 {
         phi * self.growth - self.own_share
-    }
-}
-
-/// The running sums across the lanes of a vector, after a zero, so that the sum before any lane is one load.
-#[derive(Clone, Copy)]
-struct LaneSums([Lanes; 2]);
-
-impl LaneSums {
-    const ZERO: Self = Self([Lanes::ZERO; 2]);
-
-    #[inline(always)]
-    fn set<S: Simd>(&mut self, simd: S, lanes: S::Vector) {
-        self.0[1] = simd.store(simd.running_sum(lanes));
-    }
-
-    #[inline(always)]
-    fn total(&self) -> f32 {
-        self.0[1].0[LANES - 1]
-    }
-
-    /// The index of the weight on which `point` falls: first its lane, then its vector. `running` holds each
-    /// lane's running sums down the vectors, without the last. Rounding may, very rarely, give a weight of zero.
-    #[inline(always)]
-    fn find<S: Simd>(&self, simd: S, running: &[Lanes], point: f32) -> usize {
-        let lane = simd
-            .count_at_most(simd.load(&self.0[1].0), point)
-            .min(LANES - 1);
-        let before = lane + LANES - 1;
-        let rest = point - self.0[before / LANES].0[before % LANES];
-        let mut vector = 0;
-        for sums in running {
-            vector += usize::from(sums.0[lane] <= rest);
-        }
-        vector * LANES + lane
     }
 }
 

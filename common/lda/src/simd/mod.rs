@@ -40,16 +40,23 @@ pub(crate) type Lookup = [f32; 1 << 16];
 /// A value of an implementing type is the proof that the CPU has its instructions.
 pub(crate) trait Simd: Copy {
     type Vector: Copy;
+    type Mask: Copy;
 
     fn splat(self, value: f32) -> Self::Vector;
     fn load(self, values: &[f32; LANES]) -> Self::Vector;
     fn store(self, vector: Self::Vector) -> Lanes;
     fn add(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn mul(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn sub(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn div(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn at_most(self, a: Self::Vector, b: Self::Vector) -> Self::Mask;
+    fn select(self, mask: Self::Mask, set: Self::Vector, unset: Self::Vector) -> Self::Vector;
+    /// Bit i is lane i.
+    fn bits(self, mask: Self::Mask) -> u32;
+    fn transpose(self, rows: &[Lanes; LANES]) -> [Self::Vector; LANES];
     /// Lane i becomes the sum of lanes 0 to i: within pairs, then fours, eights and sixteens, each upper half
     /// adds the last lane of its lower half. In that order rounding never makes the sums fall.
     fn running_sum(self, vector: Self::Vector) -> Self::Vector;
-    fn count_at_most(self, vector: Self::Vector, limit: f32) -> usize;
     fn gather(self, values: &Lookup, indices: &[u16; LANES]) -> Self::Vector;
     /// A hint that the cache line at this address will soon be read. Any address will do.
     fn prefetch<T>(self, address: *const T);

@@ -9,6 +9,7 @@ pub(super) struct Portable;
 
 impl Simd for Portable {
     type Vector = [f32; LANES];
+    type Mask = [bool; LANES];
 
     #[inline(always)]
     fn splat(self, value: f32) -> Self::Vector {
@@ -48,11 +49,33 @@ impl Simd for Portable {
     }
 
     #[inline(always)]
-    fn count_at_most(self, vector: Self::Vector, limit: f32) -> usize {
-        vector
-            .iter()
-            .map(|&value| u32::from(value <= limit))
-            .sum::<u32>() as usize
+    fn sub(self, a: Self::Vector, b: Self::Vector) -> Self::Vector {
+        from_fn(|lane| a[lane] - b[lane])
+    }
+
+    #[inline(always)]
+    fn div(self, a: Self::Vector, b: Self::Vector) -> Self::Vector {
+        from_fn(|lane| a[lane] / b[lane])
+    }
+
+    #[inline(always)]
+    fn at_most(self, a: Self::Vector, b: Self::Vector) -> Self::Mask {
+        from_fn(|lane| a[lane] <= b[lane])
+    }
+
+    #[inline(always)]
+    fn select(self, mask: Self::Mask, set: Self::Vector, unset: Self::Vector) -> Self::Vector {
+        from_fn(|lane| if mask[lane] { set[lane] } else { unset[lane] })
+    }
+
+    #[inline(always)]
+    fn bits(self, mask: Self::Mask) -> u32 {
+        (0..LANES).fold(0, |bits, lane| bits | u32::from(mask[lane]) << lane)
+    }
+
+    #[inline(always)]
+    fn transpose(self, rows: &[Lanes; LANES]) -> [Self::Vector; LANES] {
+        from_fn(|column| from_fn(|row| rows[row].0[column]))
     }
 
     #[inline(always)]

@@ -73,6 +73,7 @@ fn prefetch<T>(address: *const T) {
 
 impl Simd for Avx2 {
     type Vector = [__m256; 2];
+    type Mask = [__m256; 2];
 
     #[inline(always)]
     fn splat(self, value: f32) -> Self::Vector {
@@ -125,13 +126,73 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
-    fn count_at_most(self, vector: Self::Vector, limit: f32) -> usize {
+    fn sub(self, a: Self::Vector, b: Self::Vector) -> Self::Vector {
+        // SAFETY: `self` proves AVX2.
+        unsafe { [_mm256_sub_ps(a[0], b[0]), _mm256_sub_ps(a[1], b[1])] }
+    }
+
+    #[inline(always)]
+    fn div(self, a: Self::Vector, b: Self::Vector) -> Self::Vector {
+        // SAFETY: `self` proves AVX2.
+        unsafe { [_mm256_div_ps(a[0], b[0]), _mm256_div_ps(a[1], b[1])] }
+    }
+
+    #[inline(always)]
+    fn at_most(self, a: Self::Vector, b: Self::Vector) -> Self::Mask {
         // SAFETY: `self` proves AVX2.
         unsafe {
-            let limit = _mm256_set1_ps(limit);
-            let low = _mm256_movemask_ps(_mm256_cmp_ps::<_CMP_LE_OQ>(vector[0], limit));
-            let high = _mm256_movemask_ps(_mm256_cmp_ps::<_CMP_LE_OQ>(vector[1], limit));
-            (low | high << 8).count_ones() as usize
+            [
+                _mm256_cmp_ps::<_CMP_LE_OQ>(a[0], b[0]),
+                _mm256_cmp_ps::<_CMP_LE_OQ>(a[1], b[1]),
+            ]
+        }
+    }
+
+    #[inline(always)]
+    fn select(self, mask: Self::Mask, set: Self::Vector, unset: Self::Vector) -> Self::Vector {
+        // SAFETY: `self` proves AVX2.
+        unsafe {
+            [
+                _mm256_blendv_ps(unset[0], set[0], mask[0]),
+                _mm256_blendv_ps(unset[1], set[1], mask[1]),
+            ]
+        }
+    }
+
+    #[inline(always)]
+    fn bits(self, mask: Self::Mask) -> u32 {
+        // SAFETY: `self` proves AVX2.
+        unsafe { (_mm256_movemask_ps(mask[0]) | _mm256_movemask_ps(mask[1]) << 8) as u32 }
+    }
+
+    #[inline(always)]
+    fn transpose(self, rows: &[Lanes; LANES]) -> [Self::Vector; LANES] {
+        // SAFETY: `self` proves AVX2, and each load is of four floats within a row.
+        unsafe {
+            let mut columns = [self.splat(0.0); LANES];
+            for (half, rows) in rows.as_chunks::<8>().0.iter().enumerate() {
+                for (quarter, columns) in columns.as_chunks_mut::<4>().0.iter_mut().enumerate() {
+                    let mut four = [_mm256_setzero_ps(); 4];
+                    for (row, pair) in four.iter_mut().enumerate() {
+                        let [low, high] =
+                            [&rows[row].0[4 * quarter..], &rows[row + 4].0[4 * quarter..]];
+                        *pair = _mm256_loadu2_m128(high.as_ptr(), low.as_ptr());
+                    }
+                    let (a, b) = (
+                        _mm256_unpacklo_ps(four[0], four[1]),
+                        _mm256_unpacklo_ps(four[2], four[3]),
+                    );
+                    let (c, d) = (
+                        _mm256_unpackhi_ps(four[0], four[1]),
+                        _mm256_unpackhi_ps(four[2], four[3]),
+                    );
+                    columns[0][half] = _mm256_shuffle_ps::<0x44>(a, b);
+                    columns[1][half] = _mm256_shuffle_ps::<0xee>(a, b);
+                    columns[2][half] = _mm256_shuffle_ps::<0x44>(c, d);
+                    columns[3][half] = _mm256_shuffle_ps::<0xee>(c, d);
+                }
+            }
+            columns
         }
     }
 
@@ -156,6 +217,7 @@ impl Simd for Avx2 {
 
 impl Simd for Avx512 {
     type Vector = __m512;
+    type Mask = __mmask16;
 
     #[inline(always)]
     fn splat(self, value: f32) -> __m512 {
@@ -211,10 +273,77 @@ impl Simd for Avx512 {
     }
 
     #[inline(always)]
-    fn count_at_most(self, vector: __m512, limit: f32) -> usize {
+    fn sub(self, a: Self::Vector, b: Self::Vector) -> Self::Vector {
+        // SAFETY: `self` proves AVX-512.
+        unsafe { _mm512_sub_ps(a, b) }
+    }
+
+    #[inline(always)]
+    fn div(self, a: Self::Vector, b: Self::Vector) -> Self::Vector {
+        // SAFETY: `self` proves AVX-512.
+        unsafe { _mm512_div_ps(a, b) }
+    }
+
+    #[inline(always)]
+    fn at_most(self, a: Self::Vector, b: Self::Vector) -> Self::Mask {
+        // SAFETY: `self` proves AVX-512.
+        unsafe { _mm512_cmp_ps_mask::<_CMP_LE_OQ>(a, b) }
+    }
+
+    #[inline(always)]
+    fn select(self, mask: Self::Mask, set: Self::Vector, unset: Self::Vector) -> Self::Vector {
+        // SAFETY: `self` proves AVX-512.
+        unsafe { _mm512_mask_blend_ps(mask, unset, set) }
+    }
+
+    #[inline(always)]
+    fn bits(self, mask: Self::Mask) -> u32 {
+        mask.into()
+    }
+
+    #[inline(always)]
+    fn transpose(self, rows: &[Lanes; LANES]) -> [Self::Vector; LANES] {
         // SAFETY: `self` proves AVX-512.
         unsafe {
-            _mm512_cmp_ps_mask::<_CMP_LE_OQ>(vector, _mm512_set1_ps(limit)).count_ones() as usize
+            let mut within = [self.splat(0.0); LANES];
+            for (rows, out) in rows
+                .as_chunks::<4>()
+                .0
+                .iter()
+                .zip(within.as_chunks_mut::<4>().0)
+            {
+                let (first, second) = (self.load(&rows[0].0), self.load(&rows[1].0));
+                let (third, fourth) = (self.load(&rows[2].0), self.load(&rows[3].0));
+                let (a, b) = (
+                    _mm512_unpacklo_ps(first, second),
+                    _mm512_unpacklo_ps(third, fourth),
+                );
+                let (c, d) = (
+                    _mm512_unpackhi_ps(first, second),
+                    _mm512_unpackhi_ps(third, fourth),
+                );
+                (out[0], out[1]) = (
+                    _mm512_shuffle_ps::<0x44>(a, b),
+                    _mm512_shuffle_ps::<0xee>(a, b),
+                );
+                (out[2], out[3]) = (
+                    _mm512_shuffle_ps::<0x44>(c, d),
+                    _mm512_shuffle_ps::<0xee>(c, d),
+                );
+            }
+            // Each block of four by four is transposed; now the blocks change places.
+            let mut columns = within;
+            for at in 0..4 {
+                let a = _mm512_shuffle_f32x4::<0x88>(within[at], within[at + 4]);
+                let b = _mm512_shuffle_f32x4::<0x88>(within[at + 8], within[at + 12]);
+                let c = _mm512_shuffle_f32x4::<0xdd>(within[at], within[at + 4]);
+                let d = _mm512_shuffle_f32x4::<0xdd>(within[at + 8], within[at + 12]);
+                columns[at] = _mm512_shuffle_f32x4::<0x88>(a, b);
+                columns[at + 4] = _mm512_shuffle_f32x4::<0x88>(c, d);
+                columns[at + 8] = _mm512_shuffle_f32x4::<0xdd>(a, b);
+                columns[at + 12] = _mm512_shuffle_f32x4::<0xdd>(c, d);
+            }
+            columns
         }
     }
 

@@ -1,0 +1,172 @@
+//! The kernels' draws against the sampling formula, by exact enumeration.
+//!
+//! A sweep is frozen, so many copies of one short document are independent trials of the same draws.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use crate::priors::Priors;
+use crate::rows::{Block, Rows};
+use crate::{Chain, Documents, InstructionSet, Plan, Sampler, Settings, Table};
+
+const COPIES: usize = 200_000;
+const BETA: f64 = 0.05;
+
+struct Case {
+    /// By word, then topic.
+    counts: Vec<Vec<i32>>,
+    alpha: Vec<f64>,
+    words: [u32; 3],
+    start: [u16; 3],
+}
+
+impl Case {
+    /// Counts so small that leaving the token out matters in all three places.
+    fn new(topics: usize, words: [u32; 3], start: [usize; 3]) -> Self {
+        let mut counts = vec![vec![0; topics]; 4];
+        for (word, row) in counts.iter_mut().enumerate() {
+            (0..3).for_each(|cell| {
+                row[(cell * topics / 3 + word / 2) % topics] += (cell + word) as i32 % 3
+            });
+        }
+        (0..topics).for_each(|topic| {
+            counts[3][topic] += if start.contains(&topic) {
+                0
+            } else {
+                2 + topic as i32 % 5
+            }
+        });
+        (0..3).for_each(|token| counts[words[token] as usize][start[token]] += 1);
+        let alpha = |topic| {
+            if start.contains(&topic) {
+                0.7
+            } else {
+                (1 + topic % 4) as f64 / topics as f64
+            }
+        };
+        Self {
+            counts,
+            alpha: (0..topics).map(alpha).collect(),
+            words,
+            start: start.map(|topic| topic as u16),
+        }
+    }
+
+    /// The distribution of one token's new topic, given the document's current assignments.
+    fn conditional(&self, token: usize, current: [u16; 3]) -> Vec<f64> {
+        let weight = |topic: usize| {
+            let own = f64::from(usize::from(self.start[token]) == topic);
+            let in_document = current
+                .iter()
+                .filter(|&&other| usize::from(other) == topic)
+                .count() as f64;
+            let of_word = f64::from(self.counts[self.words[token] as usize][topic]);
+            let in_topic: i32 = self.counts.iter().map(|row| row[topic]).sum();
+            (in_document - own + self.alpha[topic]) * (of_word - own + BETA)
+                / (f64::from(in_topic) - own + 4.0 * BETA)
+        };
+        let weights: Vec<f64> = (0..self.alpha.len()).map(weight).collect();
+        let total: f64 = weights.iter().sum();
+        weights.into_iter().map(|weight| weight / total).collect()
+    }
+
+    /// Every outcome of the three draws that is expected at least ten times, and how often.
+    fn expected(&self) -> Vec<([u16; 3], f64)> {
+        let mut outcomes = vec![(self.start, COPIES as f64)];
+        for token in 0..3 {
+            let branches = |(current, times): ([u16; 3], f64)| {
+                (0..)
+                    .zip(self.conditional(token, current))
+                    .map(move |(topic, probability)| {
+                        let mut next = current;
+                        next[token] = topic;
+                        (next, times * probability)
+                    })
+            };
+            outcomes = outcomes
+                .into_iter()
+                .flat_map(branches)
+                .filter(|&(_, times)| times >= 10.0)
+                .collect();
+        }
+        outcomes
+    }
+
+    fn observed(&self, instructions: InstructionSet) -> HashMap<[u16; 3], f64> {
+        let topics = self.alpha.len();
+        let mut block = Block::with_capacity(0);
+        self.counts.iter().for_each(|row| block.push_dense_row(row));
+        let table = Arc::new(
+            Table::new(Rows {
+                words: 4,
+                topics,
+                blocks: vec![block],
+            })
+            .unwrap(),
+        );
+        let priors = Priors {
+            alpha: self.alpha.clone(),
+            beta: BETA,
+        };
+        let plan = Plan {
+            seed: 1,
+            sweep: 1,
+            priors,
+            smoothing: 0.0,
+            wants_histograms: false,
+            table,
+        };
+        let mut documents = Documents::new(0);
+        (0..COPIES).for_each(|_| documents.push(&self.words));
+        let mut chain = Chain::resume(
+            Arc::new(documents),
+            &Settings::new(topics),
+            self.start.repeat(COPIES),
+        )
+        .unwrap();
+        Sampler::new(instructions)
+            .sweep(&plan, &mut [&mut chain])
+            .unwrap();
+        let mut observed = HashMap::new();
+        for &outcome in chain.assignments.as_chunks::<3>().0 {
+            *observed.entry(outcome).or_default() += 1.0;
+        }
+        observed
+    }
+}
+
+#[test]
+fn draws_follow_the_sampling_formula() {
+    for topics in [3, 20, 100, 256, 257, 1000] {
+        for (words, start) in [
+            ([0, 1, 2], [0, topics - 1, 1]),
+            ([1, 1, 2], [topics - 1, topics - 1, topics - 1]),
+        ] {
+            let case = Case::new(topics, words, start);
+            let expected = case.expected();
+            for instructions in InstructionSet::available() {
+                let observed = case.observed(instructions);
+                let seen = |outcome| observed.get(outcome).copied().unwrap_or(0.0);
+                let mut cells: Vec<(f64, f64)> = expected
+                    .iter()
+                    .map(|(outcome, times)| (seen(outcome), *times))
+                    .collect();
+                let rest = cells
+                    .iter()
+                    .fold((COPIES as f64, COPIES as f64), |rest, cell| {
+                        (rest.0 - cell.0, rest.1 - cell.1)
+                    });
+                cells.push((rest.0, rest.1.max(1.0)));
+                let chi_square: f64 = cells
+                    .iter()
+                    .map(|(seen, times)| (seen - times).powi(2) / times)
+                    .sum();
+                let freedom = expected.len() as f64;
+                assert!(
+                    chi_square < freedom + 4.0 * (2.0 * freedom).sqrt(),
+                    "K = {topics}, words {words:?}, {instructions}: χ² = {chi_square} on {freedom} degrees of freedom"
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,5 @@
+mod counts;
+mod inference;
+mod planted;
+mod support;
+mod training;
