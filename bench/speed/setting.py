@@ -1,0 +1,34 @@
+"""What every part of the benchmark shares."""
+
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+ALPHA = 0.1
+BETA = 0.01
+
+
+@dataclass(frozen=True)
+class Setting:
+    data: Path
+    redian: Path
+    mallet: Path
+    out: Path
+    scratch: Path
+    races: list[str]
+    threads: list[int]
+    repeats: int
+
+    @property
+    def seeds(self) -> range:
+        return range(1, self.repeats + 1)
+
+
+def log(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+def markdown(rows: list[dict[str, object]]) -> str:
+    header = list(rows[0])
+    lines = [header, ["---"] * len(header), *([str(row[name]) for name in header] for row in rows)]
+    return "".join(f"| {' | '.join(line)} |\n" for line in lines)
