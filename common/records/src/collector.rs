@@ -13,7 +13,7 @@ use crate::error::{Step, Stop, quoted};
 use crate::fields::{Columns, Field};
 use crate::formats::Format;
 use crate::inputs::InputFile;
-use crate::limits::check_record_size;
+use crate::limits::{check_expansion, check_record_size};
 use crate::{Dropped, Item, ReadError, ReadOptions, Record, Summary};
 
 /// How many dropped records of a file, and how many stray files, get a warning each.
@@ -53,6 +53,9 @@ struct CurrentFile {
     records: u64,
     without_abstract: u64,
     dropped: u64,
+    /// The size of a file that stores repeated text once, and of the text that it has given.
+    packed_bytes: Option<u64>,
+    text_bytes: u64,
     /// Each kind of doubt is voiced once a file.
     doubted: [bool; Field::COUNT],
     doubted_encoding: bool,
@@ -105,6 +108,15 @@ impl<'a> Collector<'a> {
         self.file.kind = Some((format, encoding));
     }
 
+    /// Holds the text of this file's records to the limit of expansion.
+    pub fn set_packed_size(&mut self, bytes: u64) {
+        self.file.packed_bytes = Some(bytes);
+    }
+
+    pub fn begin_sheet(&mut self, sheet: &str) {
+        self.file.source = format!("{}[{sheet}]", self.file.name);
+    }
+
     pub fn record(&mut self, place: Place, draft: Draft) -> Step {
         let own_id = draft.has_own_id();
         let (mut record, doubts) = draft.finish(self.options.verbatim);
@@ -112,6 +124,10 @@ impl<'a> Collector<'a> {
         let bytes =
             record.title.len() + record.r#abstract.len() + record.text.len() + keyword_bytes;
         check_record_size(bytes + record.id.len(), place.line())?;
+        self.file.text_bytes += bytes as u64;
+        if let Some(packed) = self.file.packed_bytes {
+            check_expansion(packed, self.file.text_bytes)?;
+        }
         if bytes == 0 {
             return self.drop(place, record.id, "no title, abstract, text or keywords");
         }
@@ -155,6 +171,11 @@ impl<'a> Collector<'a> {
             place,
             "the file is cut off inside this record; download it again",
         )
+    }
+
+    /// The last record is kept, since the format does not show whether it is whole.
+    pub fn may_be_cut_off(&mut self, line: u64) -> Step {
+        self.warn_at(line, "the last record ends early; the file may be cut off")
     }
 
     /// Records may be missing from the file, though none is known to be broken.

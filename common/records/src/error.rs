@@ -1,6 +1,9 @@
 //! Why reading ends early.
 
+use std::cell::Cell;
 use std::io;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Once;
 
 /// Why the input could not be read. Every message names the cause and the cure.
 #[derive(Debug, thiserror::Error)]
@@ -45,6 +48,35 @@ pub(crate) enum Stop {
     Unusable(String),
     Refused(String),
     RefusedAt(u64, String),
+}
+
+impl Stop {
+    /// The rest of the file is lost, but the records before the damage stand.
+    pub fn damage(cause: String) -> Self {
+        Self::Io(io::Error::new(io::ErrorKind::InvalidData, cause))
+    }
+}
+
+/// Calls a library that answers some damaged files with a panic instead of an error.
+pub(crate) fn guarded<T, E: ToString>(call: impl FnOnce() -> Result<T, E>) -> Result<T, String> {
+    thread_local!(static IS_GUARDED: Cell<bool> = const { Cell::new(false) });
+    static HOOK: Once = Once::new();
+    // Such a panic is reported as damage, so it is not printed. All others still are.
+    HOOK.call_once(|| {
+        let print = panic::take_hook();
+        panic::set_hook(Box::new(move |panic| {
+            if !IS_GUARDED.get() {
+                print(panic);
+            }
+        }));
+    });
+    IS_GUARDED.set(true);
+    let outcome = panic::catch_unwind(AssertUnwindSafe(call));
+    IS_GUARDED.set(false);
+    match outcome {
+        Ok(result) => result.map_err(|error| error.to_string()),
+        Err(_) => Err("its structure is inconsistent".into()),
+    }
 }
 
 impl From<io::Error> for Stop {

@@ -58,9 +58,10 @@ const NAMES: [(Field, &[&str]); 10] = [
         Field::Id,
         &[
             "id",
-            "paperid docid documentid articleid recordid 编号 編號 文献编号 论文编号",
+            "paperid docid documentid articleid recordid 编号 編號 文献编号",
             "utuniquewosid utuniqueid eid uniqueid accessionnumber 入藏号 lensid publicationid",
-            "pmid",
+            // In Scopus's Chinese header, 论文编号 is the number within the journal.
+            "pmid 论文编号",
         ],
     ),
     (
@@ -90,9 +91,9 @@ const NAMES: [(Field, &[&str]); 10] = [
         Field::Keywords,
         &[
             "keywords keyword authorkeywords authorkeyword authkeywords 关键词 關鍵詞 关键字 關鍵字 \
-         中文关键词 中文關鍵詞 作者关键词",
+         中文关键词 中文關鍵詞 作者关键词 作者关键字 作者關鍵字",
             "keywordsdisplayname manualtags 主题词 主題詞",
-            "indexkeywords keywordsplus ieeeterms meshterms automatictags 英文关键词",
+            "indexkeywords keywordsplus ieeeterms meshterms automatictags 英文关键词 索引关键字 索引關鍵字",
         ],
     ),
     (
@@ -115,7 +116,7 @@ const NAMES: [(Field, &[&str]); 10] = [
         &[
             "citations citedby citedbycount citationcount timescited timescitedwoscore cites \
          articlecitationcount citingworkscount isreferencedbycount 被引 被引量 被引数 被引次数 \
-         被引次數 被引频次 被引用次数 引用次数 引用量",
+         被引次數 被引频次 被引用次数 引用次数 引用量 施引文献",
             "timescitedalldatabases 被引频次合计",
         ],
     ),

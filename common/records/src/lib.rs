@@ -25,6 +25,7 @@ pub use duplicates::{Duplicates, Verdicts};
 pub use error::ReadError;
 pub use limits::MAX_RECORD_BYTES;
 pub use record::{Dropped, Item, ReadOptions, Record};
+pub use source::decode_short_text;
 pub use summary::Summary;
 
 use collector::Collector;
@@ -86,5 +87,5 @@ pub fn read_text(path: &Path) -> Result<String, ReadError> {
         cause,
     };
     let bytes = std::fs::read(path).map_err(failed)?;
-    Ok(source::guess_encoding(&bytes).decode(&bytes).0.into_owned())
+    Ok(decode_short_text(&bytes))
 }

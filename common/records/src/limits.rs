@@ -7,6 +7,12 @@ use crate::error::{Step, Stop};
 /// The most text that one record may hold, as UTF-8.
 pub const MAX_RECORD_BYTES: usize = 16 << 20;
 
+/// The largest workbook, and the largest Parquet file that is piped or gzipped.
+pub(crate) const MAX_HELD_BYTES: usize = 256 << 20;
+
+/// The sheets of an `.xls` workbook are held as full rectangles, empty cells included.
+pub(crate) const MAX_XLS_CELLS: usize = 8_000_000;
+
 /// How deep JSON and XML may nest.
 pub(crate) const MAX_NESTING: usize = 128;
 

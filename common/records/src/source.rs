@@ -9,9 +9,9 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
 
 use crate::ReadError;
-use crate::error::{Step, quoted};
+use crate::error::{Step, Stop, quoted};
 use crate::inputs::InputFile;
-use crate::limits::{MAX_RECORD_BYTES, check_expansion, check_record_size};
+use crate::limits::{MAX_HELD_BYTES, MAX_RECORD_BYTES, check_expansion, check_record_size};
 
 /// The format and the encoding are told from this much of a file.
 const HEAD_BYTES: usize = 1 << 20;
@@ -29,7 +29,16 @@ pub(crate) fn encoding_named(label: &str) -> Result<&'static Encoding, ReadError
     })
 }
 
-pub(crate) fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
+/// A list of words, names or settings as text. It may be a few characters long, too few to tell
+/// GBK from its neighbours without a hint.
+pub fn decode_short_text(bytes: &[u8]) -> String {
+    guess_encoding(bytes, Some(b"cn"))
+        .decode(bytes)
+        .0
+        .into_owned()
+}
+
+fn guess_encoding(bytes: &[u8], country: Option<&[u8]>) -> &'static Encoding {
     let lines = bytes.split_inclusive(|&byte| byte == b'\n');
     let telling = lines.filter(|line| !line.is_ascii());
     let from_first_sign =
@@ -37,7 +46,7 @@ pub(crate) fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
     let sample: Vec<u8> = from_first_sign.copied().take(DETECTOR_BYTES).collect();
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(&sample, false);
-    detector.guess(None, Utf8Detection::Allow)
+    detector.guess(country, Utf8Detection::Allow)
 }
 
 /// A file's bytes, unpacked, whose start can be looked at before they are read.
@@ -45,17 +54,20 @@ pub(crate) struct Source {
     pub head: Vec<u8>,
     /// Whether the head is all of it.
     pub complete: bool,
+    /// Whether opening the file again gives these same bytes.
+    pub is_plain_file: bool,
     rest: Box<dyn Read>,
 }
 
 impl Source {
     pub fn open(file: &InputFile) -> io::Result<Self> {
-        let source = if file.is_stdin() {
+        let mut source = if file.is_stdin() {
             Self::new(Box::new(io::stdin()))
         } else {
             Self::new(Box::new(File::open(&file.path)?))
         }?;
         if !source.head.starts_with(&[0x1f, 0x8b]) {
+            source.is_plain_file = !file.is_stdin() && file.path.is_file();
             return Ok(source);
         }
         let packed = BufReader::with_capacity(BUFFER_BYTES, source.into_bytes().take(u64::MAX));
@@ -67,28 +79,38 @@ impl Source {
 
     fn new(mut rest: Box<dyn Read>) -> io::Result<Self> {
         let mut head = Vec::new();
-        match rest.by_ref().take(HEAD_BYTES as u64).read_to_end(&mut head) {
-            Ok(length) if length < HEAD_BYTES => Ok(Self {
-                head,
-                complete: true,
-                rest: Box::new(io::empty()),
-            }),
-            Ok(_) => Ok(Self {
-                head,
-                complete: false,
-                rest,
-            }),
-            Err(error) if head.is_empty() => Err(error),
-            // The records before the fault are still read.
-            Err(error) => Ok(Self {
-                head,
-                complete: false,
-                rest: Box::new(Failing(error)),
-            }),
-        }
+        let (complete, rest): (_, Box<dyn Read>) =
+            match rest.by_ref().take(HEAD_BYTES as u64).read_to_end(&mut head) {
+                Ok(length) if length < HEAD_BYTES => (true, Box::new(io::empty())),
+                Ok(_) => (false, rest),
+                Err(error) if head.is_empty() => return Err(error),
+                // The records before the fault are still read.
+                Err(error) => (false, Box::new(Failing(error))),
+            };
+        Ok(Self {
+            head,
+            complete,
+            is_plain_file: false,
+            rest,
+        })
     }
 
-    pub fn into_bytes(self) -> impl Read {
+    /// For the formats that cannot be read as a stream.
+    pub fn into_memory(self) -> Step<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.into_bytes()
+            .take(MAX_HELD_BYTES as u64 + 1)
+            .read_to_end(&mut bytes)?;
+        if bytes.len() > MAX_HELD_BYTES {
+            let limit = MAX_HELD_BYTES >> 20;
+            return Err(Stop::Refused(format!(
+                "larger than the limit of {limit} MiB for a file that is read whole; split it, or save it as CSV"
+            )));
+        }
+        Ok(bytes)
+    }
+
+    fn into_bytes(self) -> impl Read {
         Cursor::new(self.head).chain(self.rest)
     }
 
@@ -96,7 +118,7 @@ impl Source {
         let marked = Encoding::for_bom(&self.head).map(|(encoding, _)| encoding);
         marked
             .or(chosen)
-            .unwrap_or_else(|| guess_encoding(&self.head))
+            .unwrap_or_else(|| guess_encoding(&self.head, None))
     }
 
     /// The text in pieces that end at `delimiter`, which is ASCII.

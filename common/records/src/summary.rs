@@ -92,7 +92,7 @@ impl fmt::Display for Summary {
                 counted(self.dropped, "more record")
             )?;
         }
-        write!(f, "\n  Duplicates: {}", self.duplicates)?;
+        write!(f, "\n  Duplicates removed: {}", self.duplicates)?;
         match self.years {
             None => write!(f, "\n  Years: none")?,
             Some((first, last)) if first == last => write!(f, "\n  Years: {first}")?,

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use redian_records::decode_short_text;
 
 use crate::Error;
 
@@ -37,12 +37,7 @@ pub fn read_word_list(path: &Path, kind: WordList) -> Result<Vec<String>, Error>
         );
         return Err(Error::BadList { place, problem });
     }
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&bytes, true);
-    // A list may be a few characters long, too few to tell GBK from its neighbours without a hint.
-    let (text, ..) = detector
-        .guess(Some(b"cn"), Utf8Detection::Allow)
-        .decode(&bytes);
+    let text = decode_short_text(&bytes);
     // Text read in the wrong encoding is strewn with characters of private use.
     if text.contains(|c| matches!(c, '\0' | '\u{e000}'..='\u{f8ff}')) {
         let problem =

@@ -16,7 +16,8 @@ const COMPANIONS: &str = "and of the & material patient subject participant desi
     main principal key outcome measure measurement intervention context importance relevance \
     approach value practical social research clinical data source selection extraction synthesis \
     case presentation report review recent trial registration evidence level exposure unlabelled \
-    hypothesis goal scope funding author";
+    hypothesis goal scope funding author message procedure statistical analysis experimental primary \
+    secondary biological area covered expert opinion target audience";
 const CHINESE_HEADS: &str =
     "摘要 提要 文摘 背景 目的 目标 方法 结果 結果 结论 結論 意义 意義 局限 讨论";
 const CHINESE_COMPANIONS: &str = "研究 内容 內容 中文 主要 过程 過程 应用 创新 价值 设计 对象 材料 \

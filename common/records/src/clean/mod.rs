@@ -13,7 +13,7 @@ const PLACEHOLDERS: &str = "na nan none null nil nat inf unknown nd 无 無 暂�
     noabstract noabstractavailable noabstractisavailable noabstractprovided noabstractfound \
     noabstractisavailableforthisarticle noabstractavailableforthisarticle abstractnotavailable \
     abstractunavailable notavailable withoutabstract thisarticledoesnothaveanabstract abstract \
-    nokeywords nokeywordsavailable 无摘要 無摘要 暂无摘要 暫無摘要 摘要暂无 暂无简介 暂无关键词";
+    nokeywords nokeywordsavailable 无可用摘要 无摘要 無摘要 暂无摘要 暫無摘要 摘要暂无 暂无简介 暂无关键词";
 const SPREADSHEET_ERRORS: [&str; 6] = ["#N/A", "#VALUE!", "#REF!", "#NAME?", "#DIV/0!", "#NULL!"];
 
 /// Whether a value only says that there is none.
@@ -79,7 +79,7 @@ fn trimmed(text: String) -> String {
     }
 }
 
-fn ends_sentence(c: char) -> bool {
+pub(crate) fn ends_sentence(c: char) -> bool {
     matches!(c, '.' | '!' | '?' | '\n' | '。' | '！' | '？' | '．')
 }
 

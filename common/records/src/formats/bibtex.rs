@@ -46,7 +46,10 @@ pub(super) fn read(mut lines: Lines, out: &mut Collector) -> Step {
     // From one line that opens an entry up to the next.
     let (mut chunk, mut first_line) = (String::new(), 1);
     while let Some(line) = lines.next()? {
-        if opening(line.text).is_some() || (line.text.starts_with('@') && !line.ended) {
+        // A wrapped abstract may go on with "@name (see".
+        let opens = opening(line.text)
+            .is_some_and(|(_, close, _)| close == '}' || line.text.starts_with('@'));
+        if opens || (line.text.starts_with('@') && !line.ended) {
             reader.read_chunk(&chunk, first_line, false, out)?;
             chunk.clear();
             first_line = line.number;

@@ -4,6 +4,7 @@
 use std::collections::VecDeque;
 
 use super::table::{Fault, Header, Row, Table, find_header};
+use crate::clean::ends_sentence;
 use crate::collector::Collector;
 use crate::error::Step;
 use crate::fields::{Columns, MAX_NAME_BYTES};
@@ -181,6 +182,8 @@ struct Rows {
     layout: Layout,
     /// Lines that a broken row had taken in.
     returned: VecDeque<OwnedLine>,
+    /// Whether the file ends with no line end, full stop or closing quotation mark.
+    ends_abruptly: bool,
 }
 
 impl Rows {
@@ -189,6 +192,9 @@ impl Rows {
             return Ok(Some(line));
         }
         let line = self.lines.next()?;
+        if let Some(line) = line.as_ref().filter(|line| !line.ended) {
+            self.ends_abruptly = !line.text.ends_with(|c| c == '"' || ends_sentence(c));
+        }
         Ok(line.map(|line| OwnedLine {
             number: line.number,
             text: line.text.to_owned(),
@@ -259,13 +265,22 @@ pub(super) fn read(lines: Lines, layout: Layout, out: &mut Collector) -> Step {
         lines,
         layout,
         returned: VecDeque::new(),
+        ends_abruptly: false,
     };
     let mut table = Table::delimited();
+    let mut last_sound_line = None;
     loop {
         match rows.next() {
-            Ok(Some(row)) => table.push(row, out)?,
-            Ok(None) => return table.flush(out),
+            Ok(Some(row)) => {
+                last_sound_line = row.fault.is_none().then_some(row.line);
+                table.push(row, out)?
+            }
+            Ok(None) => break table.flush(out)?,
             Err(stop) => return table.flush(out).and(Err(stop)),
         }
+    }
+    match last_sound_line {
+        Some(line) if rows.ends_abruptly && table.ends_with_abstract() => out.may_be_cut_off(line),
+        _ => Ok(()),
     }
 }

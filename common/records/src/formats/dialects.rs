@@ -151,9 +151,9 @@ const REFWORKS: Dialect = Dialect {
     },
     split: |line| {
         spaced(line).filter(|(tag, _)| {
-            REFWORKS_TAGS
-                .split_ascii_whitespace()
-                .any(|known| known == *tag)
+            let mut known = REFWORKS_TAGS.as_bytes().chunks(3);
+            let is_retweet = line.starts_with("RT @");
+            known.any(|known| known.starts_with(tag.as_bytes())) && !is_retweet
         })
     },
     start: Some("RT"),

@@ -1,14 +1,11 @@
 //! The `.xls` files that are really HTML (CNKI's) or Excel 2003 XML.
 
 use super::markup::{self, Tag, Token};
-use super::table::{Fault, Row, Table};
+use super::table::{Fault, MAX_COLUMNS, Row, Table};
 use crate::collector::Collector;
 use crate::error::Step;
 use crate::limits::check_record_size;
 use crate::source::Pieces;
-
-/// As many as a spreadsheet has.
-const MAX_COLUMNS: usize = 16_384;
 
 #[derive(Default)]
 struct Reader {

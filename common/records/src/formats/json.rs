@@ -173,13 +173,19 @@ fn take_list(page: &mut Value, columns: &Columns) -> Option<Vec<Value>> {
             .as_array()
             .is_some_and(|items| items.iter().all(Value::is_object))
     };
-    let key = LISTS
-        .iter()
-        .find(|key| page.get(**key).is_some_and(is_list))?;
-    if page.keys().any(|key| is_text_key(key, columns)) {
+    let may_be_page =
+        page.contains_key("message") || LISTS.iter().any(|key| page.contains_key(*key));
+    if !may_be_page || page.keys().any(|key| is_text_key(key, columns)) {
         return None;
     }
-    page.get_mut(*key)?.as_array_mut().map(std::mem::take)
+    match LISTS
+        .iter()
+        .find(|key| page.get(**key).is_some_and(is_list))
+    {
+        Some(key) => page.get_mut(*key)?.as_array_mut().map(std::mem::take),
+        // Crossref wraps its page in a message.
+        None => take_list(page.get_mut("message")?, columns),
+    }
 }
 
 /// Follows which bytes are inside strings.

@@ -7,10 +7,13 @@ mod html;
 mod json;
 mod markup;
 mod object;
+mod parquet;
 mod table;
 mod tagged;
 mod tex;
 mod text;
+mod unread;
+mod workbook;
 mod xml;
 
 use encoding_rs::Encoding;
@@ -63,46 +66,25 @@ pub(crate) fn read(
         return Err(Stop::Unusable(reason.clone()));
     }
     let source = Source::open(file)?;
-    if let Some(reason) = foreign_format(&source.head, &file.extension()) {
+    if let Some(reason) = unread::foreign_format(&source.head, &file.extension()) {
         return Err(Stop::Unusable(reason.to_owned()));
     }
-    let encoding = source.encoding(encoding);
-    read_text(file, source, encoding, out)?;
+    if source.head.starts_with(workbook::ZIP_MARK) {
+        workbook::read_xlsx(&source.into_memory()?, out)?;
+    } else if source.head.starts_with(workbook::COMPOUND_FILE_MARK) {
+        workbook::read_xls(&source.into_memory()?, out)?;
+    } else if source.head.starts_with(parquet::MARK) {
+        parquet::read(file, source, out)?;
+    } else {
+        let encoding = source.encoding(encoding);
+        read_text(file, source, encoding, out)?;
+    }
     if out.is_file_without_records() {
         return Err(Stop::Unusable(
             "it holds no records; export them again".into(),
         ));
     }
     Ok(())
-}
-
-/// What to do about a file of a well-known format that holds no records.
-fn foreign_format(head: &[u8], extension: &str) -> Option<&'static str> {
-    let starts = |marks: &[&[u8]]| marks.iter().any(|mark| head.starts_with(mark));
-    if starts(&[b"%PDF-"]) {
-        Some(
-            "a PDF is a paper's full text, which is not read; export the records with their abstracts \
-             from the database instead (Refworks from CNKI, plain text from Web of Science, CSV from Scopus, or RIS)",
-        )
-    } else if starts(&[b"CAJ\0", b"HN\0", b"KDH 2."]) || matches!(extension, "caj" | "kdh" | "nh") {
-        Some(
-            "a CAJ file is a paper's full text, which is not read; export the records with their abstracts \
-             from CNKI instead (导出与分析 > 导出文献 > Refworks)",
-        )
-    } else if starts(&[
-        b"Rar!\x1a",
-        b"7z\xbc\xaf",
-        b"\xfd7zXZ",
-        b"\x28\xb5\x2f\xfd",
-        b"BZh91AY",
-        b"\x1f\x8b",
-    ]) {
-        Some("of archives only .gz is read; unpack it and give the folder")
-    } else if starts(&[b"{\\rtf"]) {
-        Some("an RTF document is not read; save it as plain text")
-    } else {
-        None
-    }
 }
 
 fn read_text(
@@ -171,6 +153,8 @@ fn read_text(
             advice: &[WOS, SCOPUS, OTHER],
         });
         bibtex::read(lines(source), out)
+    } else if !tokens && let Some(reason) = unread::printed_listing(&sample) {
+        Err(Stop::Unusable(reason.into()))
     } else if !tokens && let Some(layout) = delimited::detect(&sample, named_a_table, out.columns) {
         let name = if layout.separator == '\t' {
             "Tab-delimited table"
@@ -219,12 +203,25 @@ fn is_json_lines(sample: &[&str], extension: &str, complete: bool) -> bool {
         .filter(|line| line.starts_with('{') && opens_object(line))
         .count();
     let named = matches!(extension, "jsonl" | "ndjson");
-    !opens_document && !one_long_line && (named || is_whole(first) || 2 * objects >= sample.len())
+    // In a document, a comma would follow each of them.
+    let bare = sample
+        .iter()
+        .filter(|line| line.starts_with('{') && line.ends_with('}'))
+        .count();
+    (bare > 1 && 2 * bare >= sample.len() && objects >= bare)
+        || (!opens_document
+            && !one_long_line
+            && (named || is_whole(first) || 2 * objects >= sample.len()))
 }
 
 fn is_json(start: &str) -> bool {
     let list = start.strip_prefix('[').map(str::trim_start);
+    let holds_keys = |list: &str| {
+        let start = &list.as_bytes()[..list.len().min(2000)];
+        memchr::memmem::find_iter(start, "\":").count() > 3
+    };
     opens_object(start)
+        || list.is_some_and(holds_keys)
         || list.is_some_and(|list| {
             opens_object(list) || list.trim_end() == "]" || list.starts_with("[[")
         })

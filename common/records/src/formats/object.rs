@@ -5,6 +5,8 @@ use serde_json::{Map, Value};
 use crate::draft::Draft;
 use crate::fields::{Columns, Field, Slot};
 
+pub(super) const INVERTED_ABSTRACT: &str = "abstract_inverted_index";
+
 /// Where an object that stands for a value keeps it.
 const VALUE_KEYS: [&str; 7] = [
     "display_name",
@@ -34,8 +36,8 @@ pub(super) fn draft(object: Map<String, Value>, columns: &Columns) -> Draft {
         set(
             &mut draft,
             slot,
-            if key == "abstract_inverted_index" {
-                uninverted(value)
+            if key == INVERTED_ABSTRACT {
+                uninverted(value).into()
             } else {
                 value
             },
@@ -58,7 +60,7 @@ fn set(draft: &mut Draft, slot: Slot, value: Value) {
     }
 }
 
-fn text(value: Value) -> String {
+pub(super) fn text(value: Value) -> String {
     match value {
         Value::Null => String::new(),
         Value::String(text) => text,
@@ -75,7 +77,7 @@ fn text(value: Value) -> String {
 }
 
 /// OpenAlex gives an abstract as each word's positions; tables hold that object as a string.
-pub(super) fn uninverted(index: Value) -> Value {
+pub(super) fn uninverted(index: Value) -> String {
     let index = match index {
         Value::String(json) => serde_json::from_str(&json).unwrap_or_default(),
         index => index,
@@ -93,11 +95,9 @@ pub(super) fn uninverted(index: Value) -> Value {
         }
     }
     words.sort_unstable();
-    Value::String(
-        words
-            .into_iter()
-            .map(|(_, word)| word)
-            .collect::<Vec<_>>()
-            .join(" "),
-    )
+    words
+        .into_iter()
+        .map(|(_, word)| word)
+        .collect::<Vec<_>>()
+        .join(" ")
 }

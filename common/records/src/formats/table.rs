@@ -7,6 +7,10 @@ use crate::fields::{self, CHOSEN, Columns, Field, MAX_NAME_BYTES, Slot};
 use crate::limits::HEADER_ROWS;
 
 use super::dialects::WEB_OF_SCIENCE;
+use super::object::{INVERTED_ABSTRACT, uninverted};
+
+/// As many as a spreadsheet has.
+pub(super) const MAX_COLUMNS: usize = 16_384;
 
 const TOTALS: [&str; 6] = ["total", "totals", "sum", "合计", "总计", "合計"];
 
@@ -212,7 +216,7 @@ impl Table {
             // A header may leave its first cell empty.
             let likeliest = rows
                 .iter()
-                .find(|row| filled(row) >= 2.max(filled(fullest) - 1))
+                .find(|row| filled(row) >= 2 && filled(row) + 1 >= filled(fullest))
                 .unwrap_or(fullest);
             return Err(Stop::Unusable(fields::no_text_column(&likeliest.cells)));
         };
@@ -229,6 +233,19 @@ impl Table {
         rows.into_iter()
             .skip(index + 1)
             .try_for_each(|row| self.read_row(row, out))
+    }
+
+    pub fn ends_with_abstract(&self) -> bool {
+        let last = self
+            .header
+            .as_ref()
+            .and_then(|header| *header.slots.last()?);
+        last.is_some_and(|slot| slot.field == Field::Abstract)
+    }
+
+    /// Forgets the header, but numbers the next sheet's records on.
+    pub fn next_sheet(&mut self) {
+        self.header = None;
     }
 
     fn set_header(&mut self, header: Header, line: u64, out: &Collector) -> Step {
@@ -274,9 +291,17 @@ impl Table {
             return out.broken(place, "a row of totals");
         }
         let mut draft = Draft::default();
-        for (cell, slot) in row.cells.into_iter().zip(&header.slots) {
-            if let Some(slot) = slot {
-                draft.set(*slot, cell);
+        for (cell, (slot, name)) in row
+            .cells
+            .into_iter()
+            .zip(header.slots.iter().zip(&header.names))
+        {
+            match slot {
+                Some(slot) if name == INVERTED_ABSTRACT => {
+                    draft.set(*slot, uninverted(cell.into()))
+                }
+                Some(slot) => draft.set(*slot, cell),
+                None => {}
             }
         }
         out.record(place, draft)

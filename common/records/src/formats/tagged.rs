@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::dialects::{DIALECTS, Dialect, NOTE};
+use crate::clean::ends_sentence;
 use crate::collector::{Collector, Place};
 use crate::draft::Draft;
 use crate::error::Step;
@@ -19,8 +20,12 @@ pub(super) fn detect(lines: &[&str]) -> Option<&'static Dialect> {
                 .filter(|line| !line.starts_with(char::is_whitespace))
         };
         let tag = |line: &&'_ str| (dialect.split)(line).is_some();
-        let first_lines = unindented().take(60);
-        if 3 * first_lines.clone().filter(|line| tag(line)).count() < first_lines.count() {
+        // A preamble may come before the tags, and a long list of references or keywords after them.
+        let is_tagged = |length: usize| {
+            let first_lines = unindented().take(length);
+            3 * first_lines.clone().filter(|line| tag(line)).count() >= first_lines.count()
+        };
+        if !is_tagged(15) && !is_tagged(60) {
             return false;
         }
         let tags: Vec<&str> = unindented()
@@ -38,11 +43,13 @@ pub(super) fn detect(lines: &[&str]) -> Option<&'static Dialect> {
         let distinctive = tags
             .first()
             .is_some_and(|tag| !tag.starts_with(|c: char| c.is_ascii_uppercase()) || tag.len() > 4);
-        (names_text && (framed || (distinctive && tags.len() > 1))) || long_first_record
+        let varied = tags.iter().any(|tag| *tag != tags[0]);
+        (names_text && (framed || (distinctive && varied))) || long_first_record
     })
 }
 
 struct Entry {
+    /// Empty for text after a blank line: a further paragraph, or a record's damaged first line.
     tag: String,
     slot: Option<Slot>,
     /// Empty if the tag has no slot.
@@ -51,18 +58,23 @@ struct Entry {
     after_blank: bool,
 }
 
+/// Where one of these comes again after a blank line, the next record has begun.
+const SINGLE: [Field; 3] = [Field::Title, Field::Year, Field::Abstract];
+
 impl Entry {
-    fn is_title(&self) -> bool {
-        self.slot == Some(Field::Title.rank(1))
+    fn single(&self) -> Option<usize> {
+        SINGLE
+            .iter()
+            .position(|field| self.slot == Some(field.rank(1)))
     }
 }
 
 struct Reader<'a, 'b> {
     dialect: &'static Dialect,
     out: &'a mut Collector<'b>,
-    /// The record being read, the index of its title and its size.
+    /// The record being read, where its [`SINGLE`] fields are, and its size.
     entries: Vec<Entry>,
-    title: Option<usize>,
+    singles: [Option<usize>; SINGLE.len()],
     bytes: usize,
     number: u64,
     after_blank: bool,
@@ -75,7 +87,7 @@ pub(super) fn read(mut lines: Lines, dialect: &'static Dialect, out: &mut Collec
         dialect,
         out,
         entries: Vec::new(),
-        title: None,
+        singles: [None; SINGLE.len()],
         bytes: 0,
         number: 0,
         after_blank: false,
@@ -83,15 +95,19 @@ pub(super) fn read(mut lines: Lines, dialect: &'static Dialect, out: &mut Collec
     };
     let mut ended = true;
     while let Some(line) = lines.next()? {
-        ended = line.ended || line.text.trim().is_empty();
-        reader.line(&line)?;
+        ended = line.ended || line.text.is_empty();
+        // A cut in the indent of a wrapped line must not pass for the blank line after a record.
+        if ended || !line.text.trim().is_empty() {
+            reader.line(&line)?;
+        }
     }
     reader.finish(ended)
 }
 
 impl Reader<'_, '_> {
     fn line(&mut self, line: &Line) -> Step {
-        let is_blank = line.text.chars().all(|c| c.is_whitespace() || c == '-');
+        let is_rule = line.text.starts_with("---") && line.text.trim_matches(['-', ' ']).is_empty();
+        let is_blank = is_rule || line.text.trim().is_empty();
         let after_blank = std::mem::replace(&mut self.after_blank, is_blank);
         if is_blank {
             return Ok(());
@@ -123,14 +139,19 @@ impl Reader<'_, '_> {
                 let place = self.place(line.number);
                 self.out.cut_off(place)?;
             }
+            None if after_blank && !self.entries.is_empty() => self.entries.push(Entry {
+                tag: String::new(),
+                slot: None,
+                value: line.text.trim().to_owned(),
+                line: line.number,
+                after_blank,
+            }),
             None => {
-                if let Some(entry) = self.entries.last_mut().filter(|entry| entry.slot.is_some()) {
+                let is_kept = |entry: &&mut Entry| entry.slot.is_some() || entry.tag.is_empty();
+                if let Some(entry) = self.entries.last_mut().filter(is_kept) {
                     // An indented line was wrapped; any other is a new paragraph or keyword.
-                    entry.value.push(if line.text.starts_with(' ') {
-                        ' '
-                    } else {
-                        '\n'
-                    });
+                    let is_wrapped = line.text.starts_with(' ');
+                    entry.value.push(if is_wrapped { ' ' } else { '\n' });
                     entry.value.push_str(line.text.trim());
                 }
             }
@@ -149,30 +170,35 @@ impl Reader<'_, '_> {
                 .entries
                 .first()
                 .is_some_and(|first| first.tag == entry.tag);
-        let repeated = self
-            .title
-            .filter(|_| entry.is_title())
+        let single = entry.single();
+        let repeated = single
+            .and_then(|kind| self.singles[kind])
             .or(first_again.then_some(0));
+        let is = |field| single.is_some_and(|kind| SINGLE[kind] == field);
         if self.dialect.start == Some(&entry.tag) {
             self.end_without_tag(count)?;
         } else if let Some(earlier) = repeated {
             // A record without an opening tag began at the last blank line.
-            let blank = if entry.after_blank {
+            let blank = if is(Field::Abstract) && !first_again {
+                // The paragraphs of one abstract may each have the tag.
+                (earlier + 2..count).rfind(|&index| self.entries[index].tag.is_empty())
+            } else if entry.after_blank {
                 Some(count)
             } else {
                 (earlier + 1..count).rfind(|&index| self.entries[index].after_blank)
             };
-            if let Some(start) = blank.or(self.dialect.start.is_none().then_some(count)) {
+            let begins_here = self.dialect.start.is_none() && (is(Field::Title) || first_again);
+            if let Some(start) = blank.or(begins_here.then_some(count)) {
                 self.end_without_tag(start)?;
-            } else if earlier + 1 < count {
+            } else if is(Field::Title) && earlier + 1 < count {
                 self.out.warn_at(
                     entry.line,
                     "a second title in one record is not read; two records may have run together",
                 )?;
             }
         }
-        if entry.is_title() {
-            self.title = Some(self.entries.len());
+        if let Some(kind) = single {
+            self.singles[kind] = Some(self.entries.len());
         }
         self.entries.push(entry);
         Ok(())
@@ -193,9 +219,19 @@ impl Reader<'_, '_> {
         }
     }
 
+    /// The first `count` entries, each with its further paragraphs.
     fn take(&mut self, count: usize) -> Vec<Entry> {
-        (self.title, self.bytes) = (None, 0);
-        self.entries.drain(..count).collect()
+        self.bytes = 0;
+        self.singles = self.singles.map(|index| index?.checked_sub(count));
+        let mut entries: Vec<Entry> = self.entries.drain(..count).collect();
+        entries.dedup_by(|next, entry| {
+            if next.tag.is_empty() {
+                entry.value.push('\n');
+                entry.value.push_str(&next.value);
+            }
+            next.tag.is_empty()
+        });
+        entries
     }
 
     fn place(&mut self, line: u64) -> Place {
@@ -212,15 +248,17 @@ impl Reader<'_, '_> {
             return Ok(());
         };
         let place = self.place(first.line);
+        if first.tag.is_empty() {
+            let warning = "the record's first line has no tag, so a field may be missing";
+            self.out.warn_at(first.line, warning)?;
+        }
         let mut draft = Draft::default();
         draft.keywords_are_listed = self.dialect.lists_keywords;
-        for (
-            index,
-            Entry {
+        let count = entries.len();
+        for (index, entry) in entries.into_iter().enumerate() {
+            let Entry {
                 tag, slot, value, ..
-            },
-        ) in entries.into_iter().enumerate()
-        {
+            } = entry;
             match slot {
                 Some(slot) if slot.rank == NOTE => {
                     draft.set(slot, cited_in_note(&value).to_owned())
@@ -238,20 +276,20 @@ impl Reader<'_, '_> {
 
     /// Without a closing tag, a cut shows only in a last tag with which no other record ended.
     fn finish(mut self, ended: bool) -> Step {
+        self.entries = self.take(self.entries.len());
         let (Some(first), Some(last)) = (self.entries.first(), self.entries.last()) else {
             return Ok(());
         };
         let line = first.line;
         let mid_record = self.ends_records.get(&last.tag) == Some(&false) && !self.after_blank;
         let is_prose = last.slot.is_some_and(|slot| slot.field.is_prose());
-        let full_stop = last.value.ends_with(['.', '。', '!', '?', '！', '？']);
+        let full_stop = last.value.ends_with(ends_sentence);
         if self.dialect.end.is_some() || (mid_record && !ended && !full_stop) {
             let place = self.place(line);
             return self.out.cut_off(place);
         }
         if mid_record || (!ended && is_prose && !full_stop) {
-            self.out
-                .warn_at(line, "the last record ends early; the file may be cut off")?;
+            self.out.may_be_cut_off(line)?;
         }
         self.emit(self.entries.len())
     }
