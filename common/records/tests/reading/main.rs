@@ -1,0 +1,9 @@
+//! The reader, through its public interface: one test program, with a module a subject.
+
+mod duplicates;
+mod formats;
+mod inputs;
+mod properties;
+mod real_exports;
+mod support;
+mod tables;
