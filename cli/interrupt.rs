@@ -11,10 +11,10 @@ use signal_hook::flag;
 
 const POLL: Duration = Duration::from_millis(20);
 /// A job that waits for input never sees that it is cancelled. Ending it at any moment is safe.
-const PATIENCE: Duration = Duration::from_secs(3);
+pub const PATIENCE: Duration = Duration::from_secs(3);
 
-/// A second signal ends the process at once.
-pub fn cancel_on_signal(control: &Control) {
+/// The process ends anyway after `patience`, and at once on a second signal.
+pub fn cancel_on_signal(control: &Control, patience: Duration) {
     let signalled = Arc::new(AtomicBool::new(false));
     for signal in [SIGINT, SIGTERM] {
         flag::register_conditional_default(signal, Arc::clone(&signalled))
@@ -27,7 +27,7 @@ pub fn cancel_on_signal(control: &Control) {
             thread::sleep(POLL);
         }
         control.cancel();
-        thread::sleep(PATIENCE);
+        thread::sleep(patience);
         crate::progress::say(&format!("error: {}", Error::Cancelled));
         std::process::exit(1);
     });

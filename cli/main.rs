@@ -3,11 +3,14 @@
 mod export;
 mod infer;
 mod interrupt;
+mod jobs;
 mod mine;
 mod progress;
 mod records;
 mod report;
+mod services;
 mod streaming;
+mod submit;
 mod table;
 mod tokens;
 
@@ -15,7 +18,7 @@ use std::io;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
-use redian_engine::{Control, Error, InstructionSet, Result};
+use redian_engine::{Control, Error, InstructionSet, Result, cluster};
 
 /// Find and rank the research hotspots in paper records, in Chinese and English
 #[derive(Parser)]
@@ -33,6 +36,16 @@ enum Command {
     Export(export::Arguments),
     /// Draw a run's report and tables again, without training
     Report(report::Arguments),
+    /// Keep a cluster's queue of jobs, and hand their work to workers
+    Coordinator(Box<cluster::CoordinatorOptions>),
+    /// Work for a coordinator
+    Worker(cluster::WorkerOptions),
+    /// Do what `mine` does, on a cluster
+    Submit(Box<submit::Arguments>),
+    /// List, watch, cancel, delete or fetch a cluster's jobs
+    Jobs(jobs::Arguments),
+    /// Check that a coordinator is serving
+    Health(cluster::Remote),
 }
 
 fn main() -> ExitCode {
@@ -44,6 +57,11 @@ fn main() -> ExitCode {
         Command::Infer(arguments) => infer::run(arguments),
         Command::Export(arguments) => export::run(arguments),
         Command::Report(arguments) => report::run(arguments),
+        Command::Coordinator(options) => services::coordinator(&options),
+        Command::Worker(options) => services::worker(&options),
+        Command::Submit(arguments) => submit::run(*arguments),
+        Command::Jobs(arguments) => jobs::run(arguments),
+        Command::Health(remote) => jobs::health(&remote),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,
@@ -66,6 +84,6 @@ fn version() -> String {
 fn follow<T>(job: impl FnOnce(&Control) -> Result<T>) -> Result<T> {
     let display = progress::Display::new();
     let control = display.control();
-    interrupt::cancel_on_signal(&control);
+    interrupt::cancel_on_signal(&control, interrupt::PATIENCE);
     job(&control)
 }

@@ -1,11 +1,13 @@
 //! Queues jobs, hands their tasks to workers, and merges the results.
 //!
 //! The [`scheduler`] decides and touches nothing. A [`Driver`] carries out its decisions on a
-//! job's folder, and leaves to its caller only the delivery of tasks, by whatever means.
+//! job's folder, and leaves to its caller only the delivery of tasks. The [`server`] delivers them
+//! by gRPC, and keeps a queue of jobs.
 
 mod driver;
 mod files;
 pub mod scheduler;
+pub mod server;
 
 pub use driver::{Driver, Output, Timing};
 pub use files::{JobFolder, Spool, Spooled};

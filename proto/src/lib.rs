@@ -1,11 +1,15 @@
 //! What the coordinator, its workers and its clients say to each other.
 //!
-//! Tasks and replies are plain values. Within one process they are passed as they are.
+//! Tasks and replies are plain values. Within one process they are passed as they are; between
+//! processes they are encoded, and cut into the [`chunks`] of the gRPC protocol, [`v1`].
 
+pub mod chunks;
 pub mod frames;
+pub mod net;
 mod packed;
 mod spec;
 mod task;
+pub mod v1;
 
 pub use packed::SharedPlan;
 pub use spec::{Fit, JobSpec};

@@ -1,6 +1,7 @@
 //! Holds shards of a corpus, and runs the coordinator's tasks on them.
 
 mod holdings;
+mod link;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -9,8 +10,10 @@ use bytes::Bytes;
 use rayon::ThreadPool;
 use redian_lda::InstructionSet;
 use redian_proto::{Outcome, Reply, Task, TaskId, Work};
+use tracing::{debug, info, warn};
 
 use holdings::Holdings;
+pub use link::Link;
 
 pub struct Worker {
     pool: Arc<ThreadPool>,
@@ -35,7 +38,7 @@ impl Worker {
     pub fn run(&mut self, task: Task) -> Reply {
         let id = task.id;
         let forget = matches!(task.work, Work::Forget);
-        if forget || (id.epoch, id.job) != (self.last_task.epoch, self.last_task.job) {
+        if forget || !self.is_on(id) {
             self.holdings = None;
         }
         self.last_task = id;
@@ -45,6 +48,10 @@ impl Worker {
         let outcome = self.pool.install(|| holdings.run(task));
         let outcome = outcome.unwrap_or_else(|error| Outcome::Failed(error.to_string()));
         Reply { id, outcome }
+    }
+
+    fn is_on(&self, id: TaskId) -> bool {
+        (id.epoch, id.job) == (self.last_task.epoch, self.last_task.job)
     }
 
     /// [`run`](Self::run) for an encoded task, which may come late or twice. The last task gets
@@ -57,11 +64,18 @@ impl Worker {
             if id.epoch == self.last_task.epoch && id.serial <= self.last_task.serial {
                 return Ok(self.last_answer.clone().filter(|_| id == self.last_task));
             }
+            let is_new_job = !task.shards.is_empty() && !self.is_on(id);
             let reply = catch_unwind(AssertUnwindSafe(|| self.run(task))).unwrap_or_else(|_| {
                 self.holdings = None;
                 let outcome = Outcome::Failed("the worker panicked; its log says where".into());
                 Reply { id, outcome }
             });
+            let (job, sweep) = (id.job, id.sweep);
+            match &reply.outcome {
+                Outcome::Failed(cause) => warn!(job, sweep, cause, "a task failed"),
+                _ if is_new_job => info!(job, sweep, "working"),
+                _ => debug!(job, sweep, "did a task"),
+            }
             self.last_answer = Some(redian_model::encode(&reply).into());
             Ok(self.last_answer.clone())
         })

@@ -18,6 +18,8 @@ const CHECKPOINT_GAP: (Duration, u32) = (Duration::from_secs(30), 10);
 const WORTH_MOVING: f64 = 0.88;
 /// once the unevenness has cost about as many seconds as moving does, over this many sweeps.
 const WAIT_TO_MOVE: (f64, u32) = (1.0, 8);
+/// Before a fit's first sweep, moving needs no checkpoint and no timing can mislead: less will do.
+const WORTH_MOVING_AT_START: f64 = 0.98;
 
 pub struct Run {
     pub job: Job,
@@ -215,9 +217,11 @@ impl Run {
         };
         let sweeps = self.sweeps_since_move;
         let lost_seconds = (plan.before - plan.after) * f64::from(sweeps);
-        let overdue =
-            timed.is_empty() || (lost_seconds >= WAIT_TO_MOVE.0 && sweeps >= WAIT_TO_MOVE.1);
-        let worthwhile = overdue && plan.after <= WORTH_MOVING * plan.before;
+        let overdue = lost_seconds >= WAIT_TO_MOVE.0 && sweeps >= WAIT_TO_MOVE.1;
+        let worthwhile = match timed.is_empty() {
+            true => plan.after <= WORTH_MOVING_AT_START * plan.before,
+            false => overdue && plan.after <= WORTH_MOVING * plan.before,
+        };
         if worthwhile || plan.moves.iter().any(is_newcomer) {
             plan.moves
         } else {

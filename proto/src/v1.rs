@@ -1,0 +1,121 @@
+//! The gRPC protocol. The files in `redian/v1/` define and explain it.
+
+use std::num::NonZeroUsize;
+
+use redian_text::TextSettings;
+
+use crate::JobSpec;
+
+tonic::include_proto!("redian.v1");
+
+/// For the reflection service.
+pub const DESCRIPTORS: &[u8] = tonic::include_file_descriptor_set!("descriptors");
+
+impl Job {
+    pub fn has_ended(&self) -> bool {
+        !matches!(self.state(), State::Queued | State::Running)
+    }
+}
+
+impl State {
+    /// As in "the job is queued".
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Unspecified => "unknown",
+            Self::Queued => "queued",
+            Self::Running => "running",
+            Self::Done => "done",
+            Self::Failed => "failed",
+            Self::Cancelled => "cancelled",
+        }
+    }
+}
+
+/// A number too large for the protocol is too large for the job, or as good as the largest.
+fn narrow(number: usize) -> u32 {
+    number.try_into().unwrap_or(u32::MAX)
+}
+
+impl From<JobSpec> for Settings {
+    fn from(spec: JobSpec) -> Self {
+        let fit = |fit: crate::Fit| Fit {
+            topics: fit.topics.map(narrow),
+            seed: fit.seed,
+            sweeps: fit.sweeps,
+            alpha: fit.alpha,
+            beta: fit.beta,
+            fixed_priors: fit.fixed_priors,
+            learn_beta: fit.learn_beta,
+        };
+        // Named one by one, so that a new setting cannot be left off the wire unnoticed.
+        let TextSettings {
+            pretokenized,
+            dictionary,
+            stop_words,
+            synonyms,
+            min_df,
+            max_df,
+        } = spec.text;
+        Self {
+            fits: spec.fits.into_iter().map(fit).collect(),
+            pretokenized,
+            keep_duplicates: spec.keep_duplicates,
+            dictionary,
+            stop_words,
+            synonyms,
+            min_df,
+            max_df,
+            shard_size: spec.shard_size.map(|size| narrow(size.get())),
+        }
+    }
+}
+
+impl From<Settings> for JobSpec {
+    fn from(mut settings: Settings) -> Self {
+        let fit = |fit: Fit| crate::Fit {
+            topics: fit.topics.map(|topics| topics as usize),
+            seed: fit.seed,
+            sweeps: fit.sweeps,
+            alpha: fit.alpha,
+            beta: fit.beta,
+            fixed_priors: fit.fixed_priors,
+            learn_beta: fit.learn_beta,
+        };
+        if settings.fits.is_empty() {
+            settings.fits.push(Fit::default());
+        }
+        Self {
+            text: TextSettings {
+                pretokenized: settings.pretokenized,
+                dictionary: settings.dictionary,
+                stop_words: settings.stop_words,
+                synonyms: settings.synonyms,
+                min_df: settings.min_df,
+                max_df: settings.max_df,
+            },
+            keep_duplicates: settings.keep_duplicates,
+            shard_size: (settings.shard_size).and_then(|size| NonZeroUsize::new(size as usize)),
+            fits: settings.fits.into_iter().map(fit).collect(),
+        }
+    }
+}
+
+/// Converts both ways between two types with the same fields.
+macro_rules! same_fields {
+    ($name:ident: $($field:ident),*) => {
+        impl From<redian_records::$name> for $name {
+            fn from(from: redian_records::$name) -> Self {
+                Self { $($field: from.$field),* }
+            }
+        }
+
+        impl From<$name> for redian_records::$name {
+            fn from(from: $name) -> Self {
+                Self { $($field: from.$field),* }
+            }
+        }
+    };
+}
+
+same_fields!(Dropped: id, source, reason);
+same_fields!(Record: id, title, r#abstract, text, keywords, year, label, citations, downloads, doi, source);
