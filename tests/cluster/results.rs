@@ -1,0 +1,94 @@
+//! A cluster writes the very RUN that `mine` writes.
+
+use std::fmt::Write;
+
+use super::{Cluster, QUICK};
+use crate::harness::{EXAMPLE, Scratch};
+
+/// Runs `job` on one, two and four workers. Returns the bytes that one worker was sent a sweep.
+fn assert_same_on_any_workers(scratch: &Scratch, job: &str) -> u64 {
+    let mined = scratch.ok(&format!("mine {job} --out local"));
+    let cluster = Cluster::start(scratch, "--checkpoint-every 25");
+    let (mut workers, mut plan_bytes) = (Vec::new(), None);
+    for count in [1, 2, 4] {
+        let names = &["a", "b", "c", "d"][..count];
+        workers.extend(
+            names[workers.len()..]
+                .iter()
+                .map(|name| cluster.worker(name)),
+        );
+        let before: Vec<_> = names.iter().map(|name| cluster.sampled_by(name)).collect();
+        let submitted = cluster.ok(&format!("submit {job} --out remote"));
+        scratch.assert_same_results("local", "remote");
+        assert_eq!(submitted.stdout.replace("remote", "local"), mined.stdout);
+        for (name, before) in names.iter().zip(before) {
+            assert!(
+                cluster.sampled_by(name) > before,
+                "{name} of {count} sampled nothing"
+            );
+        }
+        let sent = cluster.metric("redian_worker_sent_bytes_total{kind=\"sweep\"}");
+        plan_bytes.get_or_insert(sent / cluster.metric("redian_sweeps_total"));
+    }
+    plan_bytes.unwrap()
+}
+
+#[test]
+fn papers_in_two_languages_with_every_kind_of_dropped_record() {
+    let scratch = Scratch::new();
+    let repeated = EXAMPLE.lines().next().unwrap();
+    let wordless = r#"{"id": "wordless", "title": "Of the"}"#;
+    scratch.write("papers.jsonl", format!("{wordless}\n{{broken\n{EXAMPLE}"));
+    scratch.write("more.jsonl", repeated);
+    scratch.write("stop.txt", "学习\n");
+    let job = "papers.jsonl more.jsonl --topics 8 --sweeps 60 --seed 5 --learn-beta \
+               --stop-words stop.txt --min-df 3 --shard-size 20 --rank-by share";
+    assert_same_on_any_workers(&scratch, job);
+    assert_eq!(scratch.table("remote/dropped.csv").len(), 3);
+    let [local, remote] = ["local", "remote"].map(|run| {
+        let mut json = scratch.json(&format!("{run}/run.json"));
+        assert!(json["seconds"].take()["train"].as_f64().unwrap() > 0.0);
+        json
+    });
+    assert_eq!(local, remote);
+}
+
+#[test]
+fn a_table_larger_than_a_grpc_message() {
+    // Words that are spread thin fill a cell with nearly every token.
+    let mut text = String::new();
+    for token in 0..2_700_000u64 {
+        let end = if token % 2000 == 1999 { '\n' } else { ' ' };
+        write!(text, "{:x}{end}", token * 7919 % 100_003).unwrap();
+    }
+    let scratch = Scratch::new();
+    scratch.write("wide.txt", text);
+    let job = "wide.txt --pretokenized --topics 64 --sweeps 1";
+    let plan_bytes = assert_same_on_any_workers(&scratch, job);
+    // gRPC's usual limit, which both ends of a worker's stream keep.
+    assert!(plan_bytes > 4 << 20, "{plan_bytes}");
+}
+
+#[test]
+fn a_detached_job_is_watched_and_fetched_later() {
+    let scratch = Scratch::with_planted();
+    scratch.ok(&format!("mine {QUICK} --out local"));
+    let mut cluster = Cluster::start(&scratch, "");
+    assert_eq!(
+        cluster.ok(&format!("submit {QUICK} --detach")).stdout,
+        "1\n"
+    );
+    cluster.fails(
+        "jobs fetch 1 --out remote",
+        &["job 1 is still", "jobs watch 1"],
+    );
+    let mut watch = cluster.background("jobs watch 1");
+    watch.wait_for("Job 1 is waiting for a worker");
+    let _worker = cluster.worker("a");
+    assert!(watch.finish().succeeded().stderr.contains("job 1 is done"));
+
+    cluster.restart();
+    cluster.ok("jobs fetch 1 --out remote");
+    scratch.assert_same_results("local", "remote");
+    assert_eq!(scratch.json("remote/run.json")["inputs"][0], "planted.txt");
+}
