@@ -25,29 +25,21 @@ const WITH_MOMENTUM: f64 = 0.9;
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct WarmUp {
     pub sweeps: u32,
-    /// A learned α takes over half way, so that it has settled by the end.
-    alpha_sweeps: u32,
 }
 
 impl WarmUp {
     pub fn of(settings: &Settings) -> Self {
         let room = settings.sweeps.unwrap_or(u32::MAX);
-        let sweeps = room.saturating_sub(LEAST_PLAIN_SWEEPS).min(MOST_SWEEPS);
-        let alpha_sweeps = if settings.learn_alpha {
-            sweeps / 2
-        } else {
-            sweeps
-        };
         Self {
-            sweeps,
-            alpha_sweeps,
+            sweeps: room.saturating_sub(LEAST_PLAIN_SWEEPS).min(MOST_SWEEPS),
         }
     }
 
-    /// The priors for a sweep, numbered from 1. α keeps its shape.
+    /// The priors for a sweep, numbered from 1. α keeps its shape, so a learned one already lets a
+    /// topic of generic words grow.
     pub fn heat(self, sweep: u32, priors: &Priors, tokens: u64, documents: u64) -> Priors {
         let mut heated = priors.clone();
-        if let Some(heat) = cool(ALPHA_HEAT, sweep, self.alpha_sweeps).filter(|_| documents > 0) {
+        if let Some(heat) = cool(ALPHA_HEAT, sweep, self.sweeps).filter(|_| documents > 0) {
             let scale = heat * tokens as f64 / documents as f64 / priors.alpha.iter().sum::<f64>();
             for alpha in &mut heated.alpha {
                 *alpha = (*alpha * scale).clamp(*PRIOR_RANGE.start(), *PRIOR_RANGE.end());
