@@ -84,7 +84,7 @@ fn a_job_too_large_for_memory_is_refused_before_training() {
     scratch.write("wide.txt", (0..1000).map(line).collect::<String>());
     let before = scratch.files(".");
     let mut call = scratch.command("mine wide.txt --pretokenized --topics 100");
-    let finished = run(call.env("REDIAN_MEMORY_MB", "10")).failed(1, &["memory", "--topics"]);
+    let finished = run(call.env("REDIAN_MEMORY_MB", "10")).failed(1, &["memory", "fewer topics"]);
     assert!(!finished.stderr.contains("Training"));
     assert!(scratch.files(".") == before);
 }

@@ -1,7 +1,13 @@
 //! End-to-end tests of the real binary: one test program, so that it links once, with a module a subject.
 
+mod bad_input;
 mod cluster;
+mod commands;
 mod harness;
 mod input;
+mod mining;
 mod planted;
+mod repeatable;
+mod run_folder;
+mod saved_format;
 mod vocabulary;

@@ -25,20 +25,22 @@ impl Random {
     }
 }
 
-/// Tokenised documents, one a line. Two fifths of the tokens are the background's (`common7`);
-/// of the rest, four fifths are of a document's main theme (`theme2word7`) and one fifth of a second.
+/// Tokenised documents, one a line. Two fifths of the tokens are the background's (`common7`),
+/// from one to three fifths of each document: with one share everywhere, folding the background
+/// into every theme would explain the words equally well.
+/// Of the rest, four fifths are of a document's main theme (`theme2word7`) and one fifth of a second.
 pub fn corpus(documents: usize, seed: u64) -> String {
     let mut random = Random(seed);
     let mut text = String::new();
     for _ in 0..documents {
         let themes = [(); 2].map(|()| random.below(THEMES as u64));
-        let tokens = [(); DOCUMENT_TOKENS].map(|()| match random.below(25) {
-            0..10 => format!("common{}", random.word(BACKGROUND_WORDS)),
-            draw => format!(
-                "theme{}word{}",
-                themes[usize::from(draw >= 22)],
-                random.word(THEME_WORDS)
-            ),
+        let background_percent = 20 + random.below(41);
+        let tokens = [(); DOCUMENT_TOKENS].map(|()| {
+            if random.below(100) < background_percent {
+                return format!("common{}", random.word(BACKGROUND_WORDS));
+            }
+            let theme = themes[usize::from(random.below(5) == 0)];
+            format!("theme{theme}word{}", random.word(THEME_WORDS))
         });
         text += &(tokens.join(" ") + "\n");
     }

@@ -1,10 +1,14 @@
 //! A short name for each topic, made of its best terms.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use crate::ScoredWord;
 
 const TERMS: usize = 3;
+/// A name that would be wider than this does without its last term.
+const NAME_COLUMNS: usize = 52;
+/// How much more a term of several words counts than a word of the same score.
+const WHOLE_TERM: f64 = 1.75;
 /// A term stands in for a word within it if it has this part of the word's score.
 const COMPLETION: f64 = 0.25;
 /// English words that agree this far are taken for forms of one word.
@@ -21,23 +25,39 @@ fn is_han(character: char) -> bool {
 
 /// Names by topic, no two of which are made of the same terms.
 pub fn of(topics: &[Vec<ScoredWord>]) -> Vec<String> {
+    let mut listed_by = HashMap::<&str, u32>::new();
+    for scored in topics.iter().flatten() {
+        *listed_by.entry(&scored.word).or_default() += 1;
+    }
     let mut taken = HashSet::new();
     let name = |(topic, words): (usize, &Vec<ScoredWord>)| {
-        let terms = telling_terms(words);
-        let mut lengths = TERMS.min(terms.len()).max(1)..=terms.len().min(2 * TERMS);
-        let length = lengths.find(|&length| {
+        let terms = telling_terms(words, &listed_by);
+        let usual = usual_length(&terms);
+        let length = (usual.max(1)..=terms.len().min(2 * TERMS)).find(|&length| {
             let mut set = terms[..length].to_vec();
             set.sort_unstable();
             taken.insert(set.join("\n"))
         });
         match length {
             Some(length) => join(&terms[..length]),
-            None => format!("{} #{topic}", join(&terms[..TERMS.min(terms.len())]))
+            None => format!("{} #{topic}", join(&terms[..usual]))
                 .trim_start()
                 .to_owned(),
         }
     };
     topics.iter().enumerate().map(name).collect()
+}
+
+/// Whether `word` is in `name` as a word, and not just as letters within one.
+pub fn shows(name: &str, word: &str) -> bool {
+    contains(&units(name), &units(word))
+}
+
+fn usual_length(terms: &[&str]) -> usize {
+    let length = terms.len().min(TERMS);
+    let columns = |c: char| 1 + usize::from(is_han(c));
+    let is_long = join(&terms[..length]).chars().map(columns).sum::<usize>() > NAME_COLUMNS;
+    length - usize::from(is_long && length == TERMS)
 }
 
 fn join(terms: &[&str]) -> String {
@@ -49,9 +69,10 @@ fn join(terms: &[&str]) -> String {
 }
 
 /// A topic's terms, the most telling first, with no word in two of them.
-fn telling_terms(words: &[ScoredWord]) -> Vec<&str> {
-    let mut terms: Vec<Term> = words.iter().map(Term::new).collect();
-    terms.sort_by(|a, b| b.appeal().total_cmp(&a.appeal()));
+fn telling_terms<'a>(words: &'a [ScoredWord], listed_by: &HashMap<&str, u32>) -> Vec<&'a str> {
+    let term = |scored: &'a ScoredWord| Term::new(scored, listed_by[scored.word.as_str()]);
+    let mut terms: Vec<Term> = words.iter().map(term).collect();
+    terms.sort_by(|a, b| b.appeal.total_cmp(&a.appeal));
     let mut chosen: Vec<&Term> = Vec::new();
     for term in &terms {
         let is_new = |term: &&Term| chosen.iter().all(|held| !held.overlaps(term));
@@ -61,63 +82,77 @@ fn telling_terms(words: &[ScoredWord]) -> Vec<&str> {
     chosen.into_iter().map(|term| term.text).collect()
 }
 
+/// A text's Chinese characters, and the stems of its other words.
+fn units(text: &str) -> Vec<String> {
+    let lower = text.to_lowercase();
+    let runs = lower.split(|c: char| !c.is_alphanumeric());
+    let split = |piece: &str| {
+        let letters = piece.trim_end_matches(is_han);
+        [
+            letters.chars().take(STEM_LETTERS).collect(),
+            piece[letters.len()..].to_owned(),
+        ]
+    };
+    let units = runs
+        .flat_map(|run| run.split_inclusive(is_han))
+        .flat_map(split);
+    units.filter(|unit| !unit.is_empty()).collect()
+}
+
+fn contains(whole: &[String], part: &[String]) -> bool {
+    !part.is_empty() && whole.windows(part.len()).any(|window| window == part)
+}
+
 struct Term<'a> {
     text: &'a str,
-    score: f64,
-    /// Its Chinese characters, and the stems of its other words.
     units: Vec<String>,
+    score: f64,
+    /// The score, raised for a term that says much by itself, and lowered for one that many topics list.
+    appeal: f64,
 }
 
 impl<'a> Term<'a> {
-    fn new(word: &'a ScoredWord) -> Self {
-        let mut units = Vec::new();
-        let lower = word.word.to_lowercase();
-        for piece in lower
-            .split(|c: char| !c.is_alphanumeric())
-            .flat_map(|run| run.split_inclusive(is_han))
-        {
-            let letters = piece.trim_end_matches(is_han);
-            let stem = letters.chars().take(STEM_LETTERS).collect::<String>();
-            units.extend(
-                [stem, piece[letters.len()..].to_owned()]
-                    .into_iter()
-                    .filter(|unit| !unit.is_empty()),
-            );
-        }
-        Self {
-            text: &word.word,
-            score: word.score,
-            units,
-        }
-    }
-
-    /// The score, weighted by how much a term of this length says by itself.
-    fn appeal(&self) -> f64 {
+    fn new(ScoredWord { word, score }: &'a ScoredWord, listed_by: u32) -> Self {
+        let units = units(word);
         // A Chinese word is mostly two characters.
-        let words: f64 = self
-            .units
+        let words: f64 = units
             .iter()
             .map(|unit| if is_chinese(unit) { 0.5 } else { 1.0 })
             .sum();
-        let is_fragment = self.text.chars().count() < 2;
-        self.score * if is_fragment { 0.25 } else { words.min(2.5) }
+        let substance = if word.chars().count() < 2 {
+            0.25
+        } else {
+            words.clamp(1.0, WHOLE_TERM)
+        };
+        Self {
+            text: word,
+            units,
+            score: *score,
+            appeal: score * substance / f64::from(listed_by).sqrt(),
+        }
     }
 
-    fn contains(&self, part: &[String]) -> bool {
-        !part.is_empty() && self.units.windows(part.len()).any(|window| window == part)
+    fn spells_out(&self, short: &Self) -> bool {
+        let initials = || self.units.iter().filter_map(|unit| unit.chars().next());
+        let is_it = |letters: &str| initials().eq(letters.chars());
+        matches!(&short.units[..], [letters] if self.units.len() > 1 && (is_it(letters) || letters.strip_suffix('s').is_some_and(is_it)))
     }
 
     fn completes(&self, part: &Self) -> bool {
         self.units.len() > part.units.len()
-            && self.contains(&part.units)
             && self.score >= COMPLETION * part.score
+            && (contains(&self.units, &part.units) || self.spells_out(part))
     }
 
     fn overlaps(&self, other: &Self) -> bool {
+        let covers = |a: &Self, b: &Self| contains(&a.units, &b.units) || a.spells_out(b);
         self.text == other.text
-            || self.contains(&other.units)
-            || other.contains(&self.units)
-            || self.units.windows(2).any(|pair| other.contains(pair))
+            || covers(self, other)
+            || covers(other, self)
+            || self
+                .units
+                .windows(2)
+                .any(|pair| contains(&other.units, pair))
             || self
                 .units
                 .iter()
@@ -152,8 +187,28 @@ mod tests {
     }
 
     #[test]
+    fn an_acronym_gives_way_to_its_term() {
+        assert_eq!(
+            names(&["llms;prompt;large language models;agent"]),
+            ["large language models, prompt, agent"]
+        );
+    }
+
+    #[test]
+    fn a_word_of_every_topic_names_none() {
+        let found = names(&[
+            "model;cat;dog;hen",
+            "model;oak;elm;ash",
+            "model;tin;zinc;lead",
+            "model;red;tan;blue",
+        ]);
+        assert_eq!(found[..2], ["cat, dog, hen", "oak, elm, ash"]);
+    }
+
+    #[test]
     fn letters_within_a_word_are_no_repeat() {
         assert_eq!(names(&["training;AI;rain"]), ["training, AI, rain"]);
+        assert!(shows("AI training", "ai") && !shows("training", "ai"));
     }
 
     #[test]

@@ -53,7 +53,7 @@ impl Hotspot {
         self.words
             .iter()
             .map(|scored| scored.word.as_str())
-            .filter(|word| !self.name.contains(word))
+            .filter(|word| !names::shows(&self.name, word))
     }
 }
 
