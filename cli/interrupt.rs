@@ -28,7 +28,15 @@ pub fn cancel_on_signal(control: &Control, patience: Duration) {
         }
         control.cancel();
         thread::sleep(patience);
+        redian_engine::discard_unfinished();
         crate::progress::say(&format!("error: {}", Error::Cancelled));
         std::process::exit(1);
     });
+}
+
+/// Makes a write past `ulimit -f` fail as on a full disk, instead of killing the process.
+pub fn survive_the_file_size_limit() {
+    #[cfg(unix)]
+    flag::register(signal_hook::consts::SIGXFSZ, Arc::default())
+        .expect("this signal can be caught");
 }

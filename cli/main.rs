@@ -49,6 +49,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    interrupt::survive_the_file_size_limit();
     let matches = Command::command().version(version()).get_matches();
     let result = match Command::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()) {
         Command::Mine(arguments) => mine::run(*arguments),

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::harness::{EXAMPLE, Scratch, column, run};
+use crate::harness::{BINARY, EXAMPLE, Scratch, column, run};
 
 #[test]
 fn a_job_that_cannot_be_done_is_refused_and_changes_nothing() {
@@ -50,12 +50,12 @@ fn a_job_that_cannot_be_done_is_refused_and_changes_nothing() {
         ),
         ("planted.txt --topics 5..50", 2, &["does not choose"]),
         ("planted.txt --topics 5,10", 2, &["does not choose"]),
-        ("planted.txt --seeds 3", 2, &["one seed"]),
         (
-            "planted.txt --model etm",
+            "planted.txt --seeds 3",
             2,
-            &["not available", "--model lda"],
+            &["unexpected argument", "--seeds"],
         ),
+        ("planted.txt --model etm", 2, &["possible values: lda"]),
         ("planted.txt --rank-by growth", 2, &["distinct, share"]),
     ];
     for (arguments, status, phrases) in cases {
@@ -86,6 +86,16 @@ fn a_job_too_large_for_memory_is_refused_before_training() {
     let mut call = scratch.command("mine wide.txt --pretokenized --topics 100");
     let finished = run(call.env("REDIAN_MEMORY_MB", "10")).failed(1, &["memory", "fewer topics"]);
     assert!(!finished.stderr.contains("Training"));
+    if cfg!(target_os = "linux") {
+        // Every thread's tables together pass the 4 GB that a batch system might allow.
+        let call = "mine wide.txt --pretokenized --topics 100 --threads 128";
+        let script = format!("ulimit -v 4000000; exec \"$0\" {call}");
+        let mut limited = scratch.program("sh");
+        limited
+            .args(["-c", &script, BINARY])
+            .env("MALLOC_ARENA_MAX", "1");
+        run(&mut limited).failed(1, &["memory", "has 4096 MB"]);
+    }
     assert!(scratch.files(".") == before);
 }
 

@@ -169,6 +169,30 @@ fn infer_marks_a_document_in_which_it_knows_no_word() {
 }
 
 #[test]
+fn infer_keeps_the_row_of_a_broken_or_empty_record() {
+    let scratch = Scratch::with_run();
+    let known = |id| json!({"id": id, "text": "theme1word1"}).to_string();
+    let lines = [
+        &known("first"),
+        r#"{"id": "empty", "text": ""}"#,
+        "{broken",
+        &known("last"),
+    ];
+    scratch.write("new.jsonl", lines.join("\n"));
+    let found = rows(&scratch.ok("infer hotspots new.jsonl").stdout);
+    assert_eq!(
+        column(&found, "id"),
+        ["first", "empty", "new.jsonl:3", "last"]
+    );
+    assert!(
+        found
+            .iter()
+            .map(|row| row["topic"].is_empty())
+            .eq([false, true, true, false])
+    );
+}
+
+#[test]
 fn ranking_by_share_orders_the_same_topics_by_share() {
     let scratch = Scratch::with_planted();
     for (order, measure) in [("distinct", "jsd"), ("share", "share")] {

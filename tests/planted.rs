@@ -25,16 +25,19 @@ impl Random {
     }
 }
 
-/// Tokenised documents, one a line. Two fifths of the tokens are the background's (`common7`),
-/// from one to three fifths of each document: with one share everywhere, folding the background
-/// into every theme would explain the words equally well.
+/// Tokenised documents, one a line, of which two fifths are the background's (`common7`).
 /// Of the rest, four fifths are of a document's main theme (`theme2word7`) and one fifth of a second.
 pub fn corpus(documents: usize, seed: u64) -> String {
+    corpus_with(documents, seed, 0)
+}
+
+/// A document's part of background is two fifths, give or take `spread` percent of its tokens.
+fn corpus_with(documents: usize, seed: u64, spread: u64) -> String {
     let mut random = Random(seed);
     let mut text = String::new();
     for _ in 0..documents {
         let themes = [(); 2].map(|()| random.below(THEMES as u64));
-        let background_percent = 20 + random.below(41);
+        let background_percent = 40 - spread + random.below(2 * spread + 1);
         let tokens = [(); DOCUMENT_TOKENS].map(|()| {
             if random.below(100) < background_percent {
                 return format!("common{}", random.word(BACKGROUND_WORDS));
@@ -63,33 +66,49 @@ impl Scratch {
     }
 }
 
-fn seeds_that_find_the_background(topics: usize) -> usize {
+/// On 9 seeds of 10, the background's ten best words are all planted ones, and so are those of a
+/// hotspot for every theme.
+fn assert_recovers(topics: usize, spread: u64) {
     let scratch = Scratch::new();
-    let finds = |seed: &u64| {
-        scratch.write("planted.txt", corpus(600, *seed));
+    let (mut backgrounds, mut themes) = (0, 0);
+    for seed in 1..=10 {
+        scratch.write("planted.txt", corpus_with(600, seed, spread));
         scratch.ok(&format!(
             "mine planted.txt --pretokenized --topics {topics} --seed {seed}"
         ));
-        let background = scratch.table("hotspots/hotspots.csv").pop().unwrap();
-        assert_eq!(background["background"], "true");
-        background["words"]
-            .split("; ")
-            .take(10)
-            .filter(|word| word.starts_with("common"))
-            .count()
-            == 10
-    };
-    (1..=10).filter(finds).count()
+        let hotspots = scratch.table("hotspots/hotspots.csv");
+        let has = |prefix: &str, background: &str| {
+            hotspots.iter().any(|row| {
+                let best = row["words"].split("; ").take(10);
+                row["background"] == background
+                    && best.filter(|word| word.starts_with(prefix)).count() == 10
+            })
+        };
+        backgrounds += usize::from(has("common", "true"));
+        themes += usize::from((0..THEMES).all(|theme| has(&format!("theme{theme}"), "false")));
+    }
+    assert!(
+        backgrounds >= 9 && themes >= 9,
+        "of 10 seeds, {backgrounds} found the background and {themes} every theme"
+    );
 }
 
 #[test]
-fn the_background_is_found_at_the_true_number_of_topics() {
-    let found = seeds_that_find_the_background(THEMES + 1);
-    assert!(found >= 9, "found on {found} seeds of 10");
+fn an_even_background_and_the_themes_are_found_at_the_true_k() {
+    assert_recovers(THEMES + 1, 0);
 }
 
 #[test]
-fn the_background_is_found_at_twice_the_true_number_of_topics() {
-    let found = seeds_that_find_the_background(2 * (THEMES + 1));
-    assert!(found >= 9, "found on {found} seeds of 10");
+fn an_even_background_and_the_themes_are_found_at_twice_the_true_k() {
+    assert_recovers(2 * (THEMES + 1), 0);
+}
+
+#[test]
+fn an_uneven_background_and_the_themes_are_found_at_the_true_k() {
+    assert_recovers(THEMES + 1, 20);
+}
+
+#[test]
+fn an_uneven_background_and_the_themes_are_found_at_twice_the_true_k() {
+    assert_recovers(2 * (THEMES + 1), 20);
 }

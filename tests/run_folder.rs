@@ -74,8 +74,10 @@ mod unix {
     }
 
     #[test]
-    fn ctrl_c_ends_a_wait_for_input() {
-        interrupt(&Scratch::new(), "mine -", "Reading", "INT").failed(1, &["stopped"]);
+    fn ctrl_c_ends_a_wait_for_input_and_leaves_nothing() {
+        let scratch = Scratch::new();
+        interrupt(&scratch, "mine -", "Reading", "INT").failed(1, &["stopped"]);
+        assert!(scratch.files(".").is_empty());
     }
 
     #[test]
@@ -104,7 +106,7 @@ mod unix {
             "export hotspots --out arrays",
         ] {
             for blocks in [0, 8] {
-                let script = format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$0\" {call}");
+                let script = format!("ulimit -f {blocks}; exec \"$0\" {call}");
                 run(scratch.program("sh").args(["-c", &script, BINARY]))
                     .failed(1, &["disk", "space"]);
                 assert!(scratch.files(".") == before, "{call} changed something");

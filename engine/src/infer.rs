@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use redian_lda::{Inferencer, InstructionSet};
 use redian_model::{DocumentRow, SavedModel, layout};
-use redian_records::Record;
+use redian_records::{Dropped, Record};
 use redian_report::tables;
 use redian_text::{Encoder, Segmenter};
 
@@ -54,7 +54,7 @@ pub fn infer(
     let mut header = tables::DOCUMENTS_HEADER;
     let mut unknown = 0;
     let read_options = options.read_options(fitted.text_settings.pretokenized);
-    let summary = for_each_batch(inputs, &read_options, control, |batch| {
+    let summary = for_each_batch(inputs, &read_options, control, without_text, |batch| {
         out.write_all(std::mem::take(&mut header))
             .map_err(Error::Output)?;
         for (rows, without_words) in batch
@@ -75,4 +75,12 @@ pub fn infer(
         )));
     }
     Ok(())
+}
+
+/// A broken or empty record keeps its row, so that the output lines up with the input.
+fn without_text(Dropped { id, .. }: Dropped) -> Option<Record> {
+    Some(Record {
+        id,
+        ..Record::default()
+    })
 }

@@ -65,16 +65,23 @@ pub fn for_each_record(
     })
 }
 
-/// Gathers records into batches worth sharing among the pool's threads.
+/// Gathers records into batches worth sharing among the pool's threads. `stand_in` says what, if
+/// anything, takes the place of a broken or empty record.
 pub fn for_each_batch(
     inputs: &[PathBuf],
     options: &ReadOptions,
     control: &Control,
+    stand_in: fn(Dropped) -> Option<Record>,
     mut each: impl FnMut(&[Record]) -> Result<()>,
 ) -> Result<Summary> {
     let mut batch = Vec::new();
     let mut bytes = 0;
-    let summary = for_each_record(inputs, options, control, |record| {
+    let summary = for_each_part(inputs, options, control, |part| {
+        let record = match part {
+            Part::Record(record) => Some(record),
+            Part::Dropped(dropped) => stand_in(dropped),
+        };
+        let Some(record) = record else { return Ok(()) };
         bytes += record.title.len() + record.r#abstract.len() + record.text.len();
         batch.push(record);
         if batch.len() >= BATCH_RECORDS * rayon::current_num_threads() || bytes >= BATCH_BYTES {

@@ -25,11 +25,14 @@ pub use error::{Error, Result};
 pub use export::export;
 pub use infer::infer;
 pub use mine::mine;
-pub use options::{InputOptions, Lang, Options, Order, ReportOptions, VocabularyOptions};
+pub use options::{
+    InputOptions, Lang, ModelKind, Options, Order, ReportOptions, VocabularyOptions,
+};
 pub use publish::{Outcome, publish};
 pub use records::records;
 pub use redian_hotspots::{Hotspot, Ranking};
 pub use redian_lda::InstructionSet;
+pub use redian_model::discard_unfinished;
 pub use report::report;
 pub use run_json::{RunFacts, Seconds};
 pub use settings::thread_pool;

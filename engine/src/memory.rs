@@ -7,7 +7,8 @@ use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
 use crate::{Error, Result};
 
-/// The machine's memory in bytes, or less if a control group or `REDIAN_MEMORY_MB` says so.
+/// The machine's memory in bytes, or less if a control group or `ulimit -v` says so.
+/// `REDIAN_MEMORY_MB` overrides them all.
 pub(crate) fn limit() -> Result<u64> {
     if let Some(value) = std::env::var_os("REDIAN_MEMORY_MB") {
         let megabytes = value.to_str().and_then(|text| text.parse::<u64>().ok());
@@ -18,7 +19,14 @@ pub(crate) fn limit() -> Result<u64> {
     let machine = Some(System::new_with_specifics(ram).total_memory()).filter(|&known| known > 0);
     let groups = read_to_string("/proc/self/cgroup").unwrap_or_default();
     let group = group_limit(&groups, Path::new("/sys/fs/cgroup"));
-    Ok(machine.into_iter().chain(group).min().unwrap_or(u64::MAX))
+    let limits = [machine, group, address_space_limit()];
+    Ok(limits.into_iter().flatten().min().unwrap_or(u64::MAX))
+}
+
+fn address_space_limit() -> Option<u64> {
+    let limits = read_to_string("/proc/self/limits").ok()?;
+    let (_, values) = limits.split_once("Max address space")?;
+    values.split_whitespace().next()?.parse().ok()
 }
 
 /// The tightest limit on the process's control groups and on those above them.

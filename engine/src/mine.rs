@@ -9,7 +9,7 @@ use rayon::ThreadPool;
 use redian_coordinator::scheduler::{self, Cadence, Notice, Phase, Policy, Profile, Status};
 use redian_coordinator::{Driver, JobFolder, Output, Spool, Timing};
 use redian_model::StagedRun;
-use redian_proto::JobSpec;
+use redian_proto::{JobSpec, Work};
 use redian_worker::Worker;
 
 use crate::input::{Part, for_each_part};
@@ -83,13 +83,19 @@ fn train(
     let mut driver = Driver::new(policy, 0);
     driver.handle(Duration::ZERO, scheduler::Event::Joined(0, profile));
     let mut outputs = VecDeque::from(driver.start(1, spec, folder));
-    let mut phase = None;
+    let (mut phase, mut segmented) = (None, 0);
     while let Some(output) = outputs.pop_front() {
         match output {
             Output::Send(id, task) => {
                 control.check()?;
                 if let Some(status) = driver.scheduler.status() {
                     show(&status, &mut phase, control);
+                    // Segmenting is most of the text stage, and no shard counts as done by it.
+                    if matches!(task.work, Work::Load) {
+                        let (done, total) = (segmented, Some(status.shards.1 as u64));
+                        control.emit(Event::Progress { done, total });
+                        segmented += task.shards.len() as u64;
+                    }
                 }
                 let reply = scheduler::Event::Replied(id, Box::new(worker.run(*task)));
                 outputs.extend(driver.handle(Duration::ZERO, reply));

@@ -100,6 +100,13 @@ impl From<Lang> for Language {
     }
 }
 
+#[derive(ValueEnum, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum ModelKind {
+    Lda,
+}
+
 /// Every setting of `mine`. What is `None` has a default, which may depend on the corpus.
 #[derive(Args, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[command(next_help_heading = "Model")]
@@ -126,12 +133,9 @@ pub struct Options {
     /// Learn beta too
     #[arg(long)]
     pub learn_beta: bool,
-    /// The kind of model; lda is the only one
-    #[arg(long, value_name = "KIND", hide = true)]
-    pub model: Option<String>,
-    /// How many seeds to compare; 1 is the only number
-    #[arg(long, value_name = "N", hide = true)]
-    pub seeds: Option<u32>,
+    /// The kind of model [default: lda]
+    #[arg(long, value_name = "KIND", ignore_case = true)]
+    pub model: Option<ModelKind>,
 
     #[command(flatten)]
     #[serde(flatten)]

@@ -8,7 +8,7 @@ use redian_model::Fitted;
 use redian_records::ReadOptions;
 use redian_text::{TextSettings, WordList, read_word_list};
 
-use crate::{Error, InputOptions, Options, Result, VocabularyOptions};
+use crate::{Error, InputOptions, ModelKind, Options, Result, VocabularyOptions};
 
 const MAX_THREADS: usize = 1024;
 
@@ -46,20 +46,6 @@ impl VocabularyOptions {
 impl Options {
     /// Refuses a wrong call before any work is done.
     pub fn validate(&self) -> Result<()> {
-        if let Some(model) = self
-            .model
-            .as_deref()
-            .filter(|model| !model.eq_ignore_ascii_case("lda"))
-        {
-            return Err(Error::usage(format!(
-                "--model {model} is not available in this version; use --model lda"
-            )));
-        }
-        if self.seeds.is_some_and(|seeds| seeds != 1) {
-            return Err(Error::usage(
-                "--seeds: this version trains with one seed; choose it with --seed",
-            ));
-        }
         if self.fixed_priors && self.learn_beta {
             return Err(Error::usage(
                 "--fixed-priors and --learn-beta contradict each other; give one",
@@ -106,8 +92,7 @@ impl Options {
         self.beta = Some(settings.beta);
         self.fixed_priors = !settings.learn_alpha;
         self.learn_beta = settings.learn_beta;
-        self.model = Some("lda".to_owned());
-        self.seeds = Some(1);
+        self.model = Some(ModelKind::Lda);
         self.report.rank_by.get_or_insert_default();
         self.vocabulary.pretokenized = fitted.text_settings.pretokenized;
         self.vocabulary.min_df = fitted.text_settings.min_df;

@@ -31,6 +31,7 @@ pub fn tokens(
         inputs,
         &options.read_options(vocabulary.pretokenized),
         control,
+        |_| None,
         |batch| {
             ids.extend(batch.iter().map(|record| record.id.clone()));
             tokenizer.push(batch);

@@ -16,3 +16,4 @@ pub use error::{Error, Result};
 pub use manifest::FORMAT_VERSION;
 pub use saved::{ModelWriter, SavedModel};
 pub use staging::StagedRun;
+pub use workspace::discard_unfinished;

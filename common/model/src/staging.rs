@@ -86,6 +86,7 @@ impl StagedRun {
     /// Puts the results in place. Files that the user kept in an earlier RUN stay where they were.
     pub fn commit(self) -> Result<()> {
         sync_tree(&self.path()).map_err(Error::io("write in", &self.out))?;
+        let _not_discarded_meanwhile = workspace::lock_live();
         if self.whole {
             // Training may have taken hours.
             check_replaceable(&self.out, &self.target)?;

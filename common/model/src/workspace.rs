@@ -11,6 +11,7 @@
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use crate::layout;
@@ -23,6 +24,23 @@ pub const OLD: &str = "old";
 
 /// A folder with no lock file is being made or removed, which takes far less time than this.
 const GRACE: Duration = Duration::from_secs(60);
+
+/// This process's workspaces. Whoever commits or removes one holds the lock meanwhile.
+static LIVE: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+pub fn lock_live() -> MutexGuard<'static, Vec<PathBuf>> {
+    LIVE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// For a process that is about to exit without waiting for its jobs: removes what they have
+/// written so far. From then on, a job that would commit or end waits for ever.
+pub fn discard_unfinished() {
+    let live = lock_live();
+    for root in live.iter() {
+        let _ = remove(root);
+    }
+    std::mem::forget(live);
+}
 
 #[derive(Debug)]
 pub struct Workspace {
@@ -41,10 +59,9 @@ impl Workspace {
         // Where the file system has no locks, nobody else can take this one either.
         let _ = lock.as_file().try_lock();
         let lock = lock.persist(root.path().join(LOCK))?;
-        Ok(Self {
-            root: root.keep(),
-            _lock: lock,
-        })
+        let root = root.keep();
+        lock_live().push(root.clone());
+        Ok(Self { root, _lock: lock })
     }
 
     pub fn join(&self, name: &str) -> PathBuf {
@@ -58,6 +75,8 @@ impl Workspace {
 
 impl Drop for Workspace {
     fn drop(&mut self) {
+        let mut live = lock_live();
+        live.retain(|root| *root != self.root);
         // What cannot be removed now is tried again by the next run in this folder.
         let _ = remove(&self.root);
     }
