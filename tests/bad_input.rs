@@ -83,12 +83,12 @@ fn a_job_too_large_for_memory_is_refused_before_training() {
     };
     scratch.write("wide.txt", (0..1000).map(line).collect::<String>());
     let before = scratch.files(".");
-    let mut call = scratch.command("mine wide.txt --pretokenized --topics 100");
+    let mut call = scratch.command("mine wide.txt --pretokenized --topics 100 --sweeps 1");
     let finished = run(call.env("REDIAN_MEMORY_MB", "10")).failed(1, &["memory", "fewer topics"]);
     assert!(!finished.stderr.contains("Training"));
     if cfg!(target_os = "linux") {
         // Every thread's tables together pass the 4 GB that a batch system might allow.
-        let call = "mine wide.txt --pretokenized --topics 100 --threads 128";
+        let call = "mine wide.txt --pretokenized --topics 100 --threads 512 --sweeps 1";
         let script = format!("ulimit -v 4000000; exec \"$0\" {call}");
         let mut limited = scratch.program("sh");
         limited

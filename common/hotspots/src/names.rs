@@ -213,12 +213,12 @@ mod tests {
 
     #[test]
     fn names_differ_even_when_topics_do_not() {
-        let found = names(&["cat;dog;hen;owl", "dog;cat;hen;fox", "cat;dog;hen", "", ""]);
+        let same = "cat;dog;hen;owl";
         assert_eq!(
-            found,
+            names(&[same, same, same, "", ""]),
             [
                 "cat, dog, hen",
-                "dog, cat, hen, fox",
+                "cat, dog, hen, owl",
                 "cat, dog, hen #2",
                 "#3",
                 "#4"
