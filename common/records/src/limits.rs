@@ -13,7 +13,7 @@ pub(crate) const MAX_HELD_BYTES: usize = 256 << 20;
 /// The sheets of an `.xls` workbook are held as full rectangles, empty cells included.
 pub(crate) const MAX_XLS_CELLS: usize = 8_000_000;
 
-/// How deep JSON and XML may nest.
+/// How deep JSON, XML and Parquet may nest.
 pub(crate) const MAX_NESTING: usize = 128;
 
 /// The header of a table is among this many first rows that are not empty.

@@ -25,8 +25,18 @@ fn digit_runs(text: &str) -> impl Iterator<Item = &str> {
         .filter(|run| !run.is_empty())
 }
 
+/// A whole number as a spreadsheet's scientific format writes it: `1.2E+03`.
+fn scientific(text: &str) -> Option<i64> {
+    let text = Some(text.trim()).filter(|text| text.contains(['e', 'E']))?;
+    let number: f64 = text.replace(',', ".").parse().ok()?;
+    (number.fract() == 0.0).then_some(number as i64)
+}
+
 /// The year of a date that spells it out, or of a spreadsheet's or a computer's date number.
 pub(crate) fn year(date: &str) -> Option<i32> {
+    if let Some(number) = scientific(date) {
+        return year(&number.to_string());
+    }
     let chinese_digit = |c| "〇一二三四五六七八九".chars().position(|digit| digit == c);
     let ascii = |c| match c {
         '零' | '○' => '0',
@@ -120,9 +130,13 @@ pub(crate) fn two_digit_year(date: &str) -> Option<i32> {
 
 /// A whole number such as `1,234`, `1 234`, `12.0`, `1.2万` or `35次`.
 pub(crate) fn count(text: &str) -> Option<u32> {
+    if let Some(number) = scientific(text) {
+        return u32::try_from(number).ok();
+    }
     let text: String = text.chars().map(narrow).collect();
     let (before, text) = text.split_at(text.find(|c: char| c.is_ascii_digit())?);
-    if before.ends_with(['-', '−']) {
+    // #DIV/0! is no count.
+    if before.ends_with(['-', '−', '/']) {
         return None;
     }
     let is_mark = |c: char| matches!(c, ',' | '.' | '\'' | ' ' | '\u{a0}' | '\u{202f}');
@@ -173,7 +187,7 @@ mod tests {
             15 March 2021|Mar 15, 2021|2021 Jan-Feb|2021///|2021年3月15日|二〇二一年三月|２０２１|\
             民國110年|20210315|202103|20210315103000|2021-03-15T10:00:00+0800|44270|44270.5|\
             1615766400|1615766400000|1615766400000000000|2021,43(2):1146-1155|vol. 1234, 2021|\
-            20210315T101500+1000";
+            20210315T101500+1000|2.021E+03";
         for date in dates.split('|') {
             assert_eq!(year(date), Some(2021), "{date}");
         }
@@ -215,12 +229,14 @@ mod tests {
             "12000.0",
             "1.2万",
             "12k",
+            "1.20E+04",
+            "1,2e4",
             "12000次",
             "１２０００",
         ] {
             assert_eq!(count(text), Some(12_000), "{text}");
         }
-        for text in ["", "many", "-1", "1.5", "99999999999"] {
+        for text in ["", "many", "-1", "1.5", "99999999999", "1e99", "#DIV/0!"] {
             assert_eq!(count(text), None, "{text}");
         }
     }

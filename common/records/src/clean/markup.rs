@@ -1,4 +1,4 @@
-//! HTML and JATS tags, entities, and CNKI's own marks.
+//! HTML and JATS tags, entities, control characters, and CNKI's own marks.
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
@@ -16,7 +16,21 @@ const MAX_TAG_BYTES: usize = 600;
 
 static CNKI_BREAK: LazyLock<Finder> = LazyLock::new(|| Finder::new("(#br)"));
 
-pub(crate) fn strip_markup(mut text: String) -> String {
+pub(crate) fn strip_markup(text: String) -> String {
+    let text = without_tags(text);
+    let is_control = |byte: u8| byte < b' ' && byte != b'\n' && byte != b'\t';
+    // Not `any`, whose early exit would keep it from being vectorised.
+    if text
+        .bytes()
+        .fold(false, |seen, byte| seen | is_control(byte))
+    {
+        text.replace(|c| u8::try_from(c).is_ok_and(is_control), " ")
+    } else {
+        text
+    }
+}
+
+fn without_tags(mut text: String) -> String {
     if CNKI_BREAK.find(text.as_bytes()).is_some() {
         text = text.replace("(#br)", "\n");
     }

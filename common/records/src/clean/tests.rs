@@ -22,6 +22,7 @@ fn what_publishers_add_is_removed() {
         ("Abstract(#br)Bees dance.", "Bees dance."),
         ("Abstract This hive dances.", "This hive dances."),
         ("Abstract—Bees dance.", "Bees dance."),
+        ("Bees\u{1b}dance.\0", "Bees dance."),
         (
             "BACKGROUND: Bees dance. MATERIALS AND METHODS: We watch.",
             "Bees dance. We watch.",

@@ -33,12 +33,13 @@ impl Dialect {
     }
 }
 
-/// In the order in which they are tried: a line of PubMed or RIS would also pass for those after.
+/// In the order in which they are tried: a line of PubMed or RIS would also pass for those after,
+/// and an unindented line of a RefWorks abstract for one of Web of Science.
 pub(super) const DIALECTS: [&Dialect; 8] = [
     &MEDLINE,
     &RIS,
-    &WEB_OF_SCIENCE,
     &REFWORKS,
+    &WEB_OF_SCIENCE,
     &ENDNOTE,
     &NOTEEXPRESS,
     &CNKI_CUSTOM,

@@ -2,7 +2,7 @@
 
 use std::io::BufRead;
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::object;
 use crate::collector::{Collector, Place};
@@ -38,6 +38,8 @@ enum Entry {
 struct Entries {
     has_text: bool,
     first_keys: Option<Vec<String>>,
+    /// Whether the only entry so far looks like a whole table, saved column by column.
+    is_by_column: bool,
     waiting: Vec<(Place, Entry)>,
     /// Records so far that had no line to themselves.
     number: u64,
@@ -56,6 +58,7 @@ impl Entries {
         let entry = match value {
             Value::Object(object) => {
                 if self.first_keys.is_none() {
+                    self.is_by_column = self.waiting.is_empty() && is_by_column(&object);
                     out.columns
                         .note_header(self.first_keys.insert(object.keys().cloned().collect()));
                 }
@@ -73,7 +76,8 @@ impl Entries {
 
     fn push(&mut self, place: Place, entry: Entry, out: &mut Collector) -> Step {
         self.waiting.push((place, entry));
-        if self.has_text || self.waiting.len() == RECORDS_WITHOUT_TEXT {
+        self.is_by_column &= self.waiting.len() == 1;
+        if (self.has_text && !self.is_by_column) || self.waiting.len() == RECORDS_WITHOUT_TEXT {
             self.flush(out)
         } else {
             Ok(())
@@ -81,6 +85,11 @@ impl Entries {
     }
 
     fn flush(&mut self, out: &mut Collector) -> Step {
+        if self.is_by_column {
+            let reason = "JSON that holds a table by its columns or row numbers is not read; \
+                          write a list of records (in pandas, with orient=\"records\")";
+            return Err(Stop::Unusable(reason.into()));
+        }
         if let (false, Some(keys)) = (self.has_text, &self.first_keys) {
             return Err(Stop::Unusable(fields::no_text_column(keys)));
         }
@@ -92,6 +101,20 @@ impl Entries {
                 Entry::CutOff => out.cut_off(place),
             })
     }
+}
+
+/// Lists of one length, or what pandas writes unless told otherwise: objects keyed by row number.
+fn is_by_column(object: &Map<String, Value>) -> bool {
+    let is_numbered = |object: &Map<String, Value>| {
+        !object.is_empty() && object.keys().all(|key| key.parse::<u64>().is_ok())
+    };
+    let rows = |value: &Value| match value {
+        Value::Array(items) if items.len() > 1 && object.len() > 1 => Some(items.len()),
+        Value::Object(cells) if is_numbered(cells) => Some(cells.len()),
+        _ => None,
+    };
+    let first = object.values().next().and_then(rows);
+    is_numbered(object) || (first.is_some() && object.values().all(|value| rows(value) == first))
 }
 
 fn is_text_key(key: &str, columns: &Columns) -> bool {

@@ -163,6 +163,8 @@ fn read_text(
         };
         out.set_format(Format::table(name), Some(encoding));
         delimited::read(lines(source), layout, out)
+    } else if let Some(reason) = unread::broken_promise(&extension) {
+        Err(Stop::Unusable(reason))
     } else {
         out.set_format(Format::general("Plain text"), Some(encoding));
         if file.in_folder {

@@ -90,7 +90,11 @@ pub(super) fn uninverted(index: Value) -> String {
                 .as_array()
                 .into_iter()
                 .flatten()
-                .filter_map(Value::as_u64);
+                .filter_map(|position| {
+                    position
+                        .as_u64()
+                        .or_else(|| text(position.clone()).parse().ok())
+                });
             words.extend(positions.map(|position| (position, word.as_str())));
         }
     }

@@ -16,7 +16,7 @@ use crate::collector::{Collector, Place};
 use crate::error::{Step, Stop, guarded};
 use crate::fields;
 use crate::inputs::InputFile;
-use crate::limits::check_expansion;
+use crate::limits::{check_expansion, check_nesting};
 use crate::source::Source;
 use crate::values::year_of_day;
 
@@ -43,6 +43,9 @@ pub(super) fn read(file: &InputFile, source: Source, out: &mut Collector) -> Ste
             "a Parquet file that is cut off or damaged ({cause}); write it again"
         ))
     })?;
+    for column in reader.metadata().file_metadata().schema_descr().columns() {
+        check_nesting(column.path().parts().len(), 1)?;
+    }
     let groups = reader.metadata().row_groups().iter();
     let mut chunks = groups.clone().flat_map(|group| group.columns());
     if chunks.any(|chunk| {

@@ -81,7 +81,7 @@ impl Header {
             && let Some(at) = self
                 .names
                 .iter()
-                .rposition(|name| name.starts_with("Funding Text"))
+                .rposition(|name| fields::fold(name).starts_with("fundingtext"))
         {
             cells.drain(at..at + surplus);
         }

@@ -1,5 +1,6 @@
 //! The one reader of the formats that put a tag before each value.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use super::dialects::{DIALECTS, Dialect, NOTE};
@@ -11,8 +12,23 @@ use crate::fields::{Field, Slot};
 use crate::limits::check_record_size;
 use crate::source::{Line, Lines};
 
+/// A line as it was before a web page gave it no-break spaces, or Word lengthened its tag's dash.
+fn unpasted(line: &str) -> Cow<'_, str> {
+    let start = &line.as_bytes()[..line.len().min(6)];
+    if start.is_ascii() || !line.contains(['\u{a0}', '–']) {
+        return line.into();
+    }
+    let line = line.replace('\u{a0}', " ");
+    match line.split_once('–') {
+        Some((tag, value)) if tag.len() == 4 && tag.is_ascii() => format!("{tag}-{value}").into(),
+        _ => line.into(),
+    }
+}
+
 /// The dialect of a file that starts with these lines, none of them blank.
 pub(super) fn detect(lines: &[&str]) -> Option<&'static Dialect> {
+    let lines: Vec<_> = lines.iter().map(|line| unpasted(line)).collect();
+    let lines: Vec<&str> = lines.iter().map(Cow::as_ref).collect();
     DIALECTS.into_iter().find(|dialect| {
         let unindented = || {
             lines
@@ -98,7 +114,8 @@ pub(super) fn read(mut lines: Lines, dialect: &'static Dialect, out: &mut Collec
         ended = line.ended || line.text.is_empty();
         // A cut in the indent of a wrapped line must not pass for the blank line after a record.
         if ended || !line.text.trim().is_empty() {
-            reader.line(&line)?;
+            let text = &unpasted(line.text);
+            reader.line(&Line { text, ..line })?;
         }
     }
     reader.finish(ended)

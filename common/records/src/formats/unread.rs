@@ -52,6 +52,21 @@ pub(super) fn printed_listing(lines: &[&str]) -> Option<&'static str> {
     }
 }
 
+/// For text in no known format under an export's name, whose lines are hardly documents.
+pub(super) fn broken_promise(extension: &str) -> Option<String> {
+    let start = match extension {
+        "json" | "jsonl" => "a record such as {\"text\": \"…\"}, or a list of such",
+        "ris" | "bib" | "nbib" | "enw" | "ciw" | "es5" | "xml" | "xls" | "xlsx" | "parquet" => {
+            "records, as it was exported"
+        }
+        _ => return None,
+    };
+    Some(format!(
+        "no records were found; a .{extension} file must start with {start}. \
+         If it is plain text, give it the ending .txt"
+    ))
+}
+
 /// `[1]作者.题名[J].刊名,2021`.
 fn is_reference(line: &str) -> bool {
     let numbered = line

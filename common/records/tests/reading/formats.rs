@@ -164,6 +164,59 @@ fn downloads_that_were_joined_into_one_file_are_all_read() {
 }
 
 #[test]
+fn exports_that_passed_through_another_program_read_the_same() {
+    for (name, from, to) in [
+        ("wos-plain.txt", " ", "\u{a0}"),
+        ("pubmed.nbib", " ", "\u{a0}"),
+        ("scopus.ris", " ", "\u{a0}"),
+        ("scopus.ris", " - ", " – "),
+        ("cnki-refworks.txt", "AB ", "AB\u{a0}"),
+        ("scopus.csv", ",Funding Text", ", FUNDING TEXT"),
+        ("openalex.json", "[1]", "[1.0]"),
+    ] {
+        let text = String::from_utf8(fixture(name)).unwrap();
+        assert!(text.contains(from), "{name}");
+        assert_eq!(
+            read(name, text.replace(from, to)).clean(),
+            read(name, text).clean(),
+            "{name}: {to:?}"
+        );
+    }
+}
+
+#[test]
+fn a_line_of_an_abstract_does_not_change_the_format() {
+    let text = "RT Thesis\nT1 Bees\nAB We heat hives.\nER stress rises.\nPT falls.\n\n";
+    let records = read("a.txt", text.repeat(2)).clean();
+    assert_eq!(records.len(), 2);
+    assert_eq!(
+        records[1].r#abstract,
+        "We heat hives.\nER stress rises.\nPT falls."
+    );
+}
+
+#[test]
+fn json_that_is_no_list_of_records_is_refused_and_not_misread() {
+    for json in [
+        r#"{"title": {"0": "A", "1": "B"}, "year": {"0": 2020, "1": 2021}}"#,
+        r#"{"0": {"title": "A"}, "1": {"title": "B"}}"#,
+        "{\n\"title\": [\"A\", \"B\"],\n\"year\": [2020, 2021]\n}",
+    ] {
+        read("t", json).fails_with(&["orient=\"records\""]);
+    }
+    for json in [
+        "[\n\"Bees dance.\",\n\"Wasps do not.\"\n]",
+        "[[1, \"Bees dance.\"]]",
+        "// Monday\n[\n {\n  \"text\": \"Bees dance.\"\n }\n]",
+    ] {
+        read("t.json", json).fails_with(&["t.json", "{\"text\": ", ".txt"]);
+    }
+    read("t.ris", "Your session has expired.").fails_with(&["t.ris", "no records"]);
+    let words = "{\"title\": [\"Bees\", \"dance\"], \"tags\": [\"N\", \"V\"]}\n";
+    assert_eq!(read("t", words.repeat(2)).titles(), ["Bees dance"; 2]);
+}
+
+#[test]
 fn sheets_are_named_in_sources_and_warnings() {
     let outcome = read("book.xlsx", fixture("workbook.xlsx"));
     assert_eq!(outcome.ids(), ["book.xlsx#1", "book.xlsx#2"]);

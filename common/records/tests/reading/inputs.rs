@@ -3,6 +3,8 @@
 use std::io::Write;
 use std::ops::ControlFlow;
 
+use parquet::data_type::ByteArrayType;
+use parquet::file::writer::SerializedFileWriter;
 use redian_records::{MAX_RECORD_BYTES, ReadOptions};
 
 use crate::support::*;
@@ -209,6 +211,19 @@ fn nesting_past_the_limit_is_refused() {
         format!("<CNKINOTE><CNKIDATA>{}", "<a>".repeat(1000)),
     )
     .fails_with(&["a.xml:1", "128 levels"]);
+
+    let (open, close) = ("required group a {".repeat(128), "}".repeat(128));
+    let schema = format!("message m {{ {open} required binary text; {close} }}");
+    let schema = parquet::schema::parser::parse_message_type(&schema).unwrap();
+    let mut writer =
+        SerializedFileWriter::new(Vec::new(), schema.into(), Default::default()).unwrap();
+    let mut rows = writer.next_row_group().unwrap();
+    let mut column = rows.next_column().unwrap().unwrap();
+    let texts = column.typed::<ByteArrayType>();
+    texts.write_batch(&["Bees".into()], None, None).unwrap();
+    column.close().unwrap();
+    rows.close().unwrap();
+    read("a.parquet", writer.into_inner().unwrap()).fails_with(&["a.parquet", "128 levels"]);
 }
 
 #[test]

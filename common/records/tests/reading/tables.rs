@@ -104,6 +104,8 @@ fn each_awkward_way_of_saving_gives_the_same_records_and_ids() {
         edited(|rows| rows[1..].iter_mut().for_each(|row| row.push(String::new()))),
         edited(|rows| rows[3].truncate(4)),
         with_column(4, |count| count.replace("1200", "1,200")),
+        with_column(4, |count| count.replace("1200", "1.2E+03")),
+        with_column(0, |title| format!("{title}\0")),
     ];
     texts.extend([",", ", ", "\t", ";", "|", "，"].map(|separator| written(&rows(), separator)));
     texts.extend(
