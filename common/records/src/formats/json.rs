@@ -282,6 +282,8 @@ impl Scanner {
                 self.open.push(byte);
                 self.list_depth = Some(depth + 1);
             }
+            // A list where a key belongs is damage, and must not take in the records after it.
+            b'[' if self.open.last() == Some(&b'{') && self.previous != b':' => self.keep(byte)?,
             b'{' | b'[' => {
                 // An object where a key belongs: the record before it was not closed.
                 if byte == b'{'

@@ -273,6 +273,14 @@ fn json_may_come_in_any_arrangement() {
 }
 
 #[test]
+fn a_stray_bracket_costs_one_record_of_a_json_list() {
+    let json = "[{\"title\": \"A\"[,\n{\"title\": \"B\"},\n{\"title\": \"C\"}]";
+    let outcome = read("a.json", json);
+    assert_eq!(outcome.titles(), ["B", "C"]);
+    assert_eq!(outcome.dropped_at(), ["a.json:1"]);
+}
+
+#[test]
 fn printed_records_read_back_the_same() {
     let first = read("scopus.csv", fixture("scopus.csv"));
     let printed: String = first
