@@ -151,7 +151,8 @@ def measure(binary: Path, path: Path, count: int) -> Cost:
         child = subprocess.Popen(
             [binary.resolve(), "records", path], stdout=sink, stderr=subprocess.DEVNULL
         )
-        _, child.returncode, usage = os.wait4(child.pid, 0)
+        _, status, usage = os.wait4(child.pid, 0)
+        child.returncode = os.waitstatus_to_exitcode(status)
         cost = Cost(usage.ru_utime + usage.ru_stime, time.perf_counter() - started)
     with output.open("rb") as lines:
         kept = sum(1 for _ in lines)
