@@ -8,6 +8,7 @@ mod json;
 mod markup;
 mod object;
 mod parquet;
+mod parquet_depth;
 mod table;
 mod tagged;
 mod tex;

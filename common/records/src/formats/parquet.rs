@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 use parquet::basic::Compression;
-use parquet::file::reader::{FileReader, SerializedFileReader};
+use parquet::file::reader::{ChunkReader, FileReader, SerializedFileReader};
 use parquet::record::{Field, Row};
 use parquet::schema::types::Type;
 use serde_json::{Map, Value};
 
+use super::parquet_depth::schema_depth;
 use super::table::Header;
 use super::{Format, object};
 use crate::collector::{Collector, Place};
@@ -26,26 +27,10 @@ pub(super) const MARK: &[u8] = b"PAR1\x15";
 pub(super) fn read(file: &InputFile, source: Source, out: &mut Collector) -> Step {
     // The index is at the end, so a stream has to be held whole.
     let (size, reader) = if source.is_plain_file {
-        let file = File::open(&file.path)?;
-        (
-            file.metadata()?.len(),
-            guarded(|| SerializedFileReader::new(file).map(boxed)),
-        )
+        open(File::open(&file.path)?)
     } else {
-        let bytes = Bytes::from(source.into_memory()?);
-        (
-            bytes.len() as u64,
-            guarded(|| SerializedFileReader::new(bytes).map(boxed)),
-        )
-    };
-    let reader = reader.map_err(|cause| {
-        Stop::Unusable(format!(
-            "a Parquet file that is cut off or damaged ({cause}); write it again"
-        ))
-    })?;
-    for column in reader.metadata().file_metadata().schema_descr().columns() {
-        check_nesting(column.path().parts().len(), 1)?;
-    }
+        open(Bytes::from(source.into_memory()?))
+    }?;
     let groups = reader.metadata().row_groups().iter();
     let mut chunks = groups.clone().flat_map(|group| group.columns());
     if chunks.any(|chunk| {
@@ -81,8 +66,18 @@ pub(super) fn read(file: &InputFile, source: Source, out: &mut Collector) -> Ste
     Ok(())
 }
 
-fn boxed(reader: impl FileReader + 'static) -> Box<dyn FileReader> {
-    Box::new(reader)
+/// The file's size and its reader.
+fn open(file: impl ChunkReader + 'static) -> Step<(u64, Box<dyn FileReader>)> {
+    let damaged = |cause: &str| {
+        Stop::Unusable(format!(
+            "a Parquet file that is cut off or damaged ({cause}); write it again"
+        ))
+    };
+    let depth = schema_depth(&file).ok_or_else(|| damaged("its schema cannot be read"))?;
+    check_nesting(depth, 1)?;
+    let size = file.len();
+    let reader = guarded(|| SerializedFileReader::new(file)).map_err(|cause| damaged(&cause))?;
+    Ok((size, Box::new(reader)))
 }
 
 fn used_columns(schema: &Type, out: &Collector) -> Step<Type> {

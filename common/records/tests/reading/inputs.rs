@@ -211,19 +211,35 @@ fn nesting_past_the_limit_is_refused() {
         format!("<CNKINOTE><CNKIDATA>{}", "<a>".repeat(1000)),
     )
     .fails_with(&["a.xml:1", "128 levels"]);
+    assert_eq!(read("a.parquet", nested_parquet(128)).titles(), ["Bees"]);
+    read("a.parquet", nested_parquet(129)).fails_with(&["a.parquet", "128 levels"]);
 
-    let (open, close) = ("required group a {".repeat(128), "}".repeat(128));
-    let schema = format!("message m {{ {open} required binary text; {close} }}");
+    // Too deep for any library to write: a footer that lists 16,384 groups of one child each.
+    let groups = b"\x35\x00\x18\x01a\x15\x02\x00".repeat(1 << 14);
+    let footer = [b"\x15\x02\x19\xfc\x80\x80\x01", &groups[..]].concat();
+    let length = (footer.len() as u32).to_le_bytes();
+    read("a", [b"PAR1", &footer[..], &length, b"PAR1"].concat()).fails_with(&["128 levels"]);
+}
+
+/// One row, with a title and a column that lies `levels` deep.
+fn nested_parquet(levels: usize) -> Vec<u8> {
+    let (open, close) = (
+        "required group a {".repeat(levels - 1),
+        "}".repeat(levels - 1),
+    );
+    let schema =
+        format!("message m {{ {open} required binary b; {close} required binary title; }}");
     let schema = parquet::schema::parser::parse_message_type(&schema).unwrap();
     let mut writer =
         SerializedFileWriter::new(Vec::new(), schema.into(), Default::default()).unwrap();
     let mut rows = writer.next_row_group().unwrap();
-    let mut column = rows.next_column().unwrap().unwrap();
-    let texts = column.typed::<ByteArrayType>();
-    texts.write_batch(&["Bees".into()], None, None).unwrap();
-    column.close().unwrap();
+    while let Some(mut column) = rows.next_column().unwrap() {
+        let texts = column.typed::<ByteArrayType>();
+        texts.write_batch(&["Bees".into()], None, None).unwrap();
+        column.close().unwrap();
+    }
     rows.close().unwrap();
-    read("a.parquet", writer.into_inner().unwrap()).fails_with(&["a.parquet", "128 levels"]);
+    writer.into_inner().unwrap()
 }
 
 #[test]
