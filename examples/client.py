@@ -25,7 +25,7 @@ MESSAGE_BYTES = 1 << 20
 
 
 def read(path: Path) -> Iterator[pb.Record]:
-    with path.open(encoding="utf-8-sig") as lines:
+    with path.open("rb") as lines:
         for number, line in enumerate(lines, 1):
             try:
                 if line.strip():

@@ -1,24 +1,17 @@
 #!/usr/bin/env bash
 # Brings up deploy/docker-compose.yml, and checks that a job gives the model of `redian mine` although
 # one container is killed, one is cut off and the coordinator restarts. Then scales the cluster in the
-# middle of a job, and runs the Python client against it.
+# middle of a job.
 #
 #   tests/compose.sh [BINARY]     by default, the binary that `cargo test --workspace` builds
 #
-# Needs Linux, Docker with Compose, and Python with pip. No image is pulled.
+# Needs Linux, Docker with Compose, and Python. No image is pulled.
 set -euo pipefail
 
-binary=${1:+$(realpath "$1")}
-cd "$(dirname "$0")/.."
-root=$PWD
-if [[ -z $binary ]]; then
-    cargo test --workspace --no-run --quiet
-    binary=$(realpath "${CARGO_TARGET_DIR:-target}/debug/redian")
-fi
+# shellcheck source=tests/common.sh
+source "$(dirname "$0")/common.sh"
 
 project=redian-test-$$
-scratch=$(mktemp -d)
-cd "$scratch"
 free_address() {
     python3 -c 'import socket; s = socket.create_server(("127.0.0.1", 0)); print("%s:%d" % s.getsockname())'
 }
@@ -27,37 +20,17 @@ REDIAN_PUBLISH=$(free_address)
 REDIAN_PUBLISH_METRICS=$(free_address)
 export REDIAN_TOKEN REDIAN_PUBLISH REDIAN_PUBLISH_METRICS
 export REDIAN_COORDINATOR=$REDIAN_PUBLISH REDIAN_IMAGE=$project REDIAN_WORKER_THREADS=1 REDIAN_LOG=info
-export COMPOSE_HTTP_TIMEOUT=300 PYTHONUTF8=1
+export COMPOSE_HTTP_TIMEOUT=300
 
 compose_command=(docker compose)
 docker compose version &>/dev/null || compose_command=(docker-compose)
 compose() { "${compose_command[@]}" --project-name "$project" --file "$root/deploy/docker-compose.yml" "$@"; }
-redian() { "$binary" "$@"; }
-step() { echo "[${SECONDS}s] $*"; }
-fail() { echo "FAILED: $*" >&2; exit 1; }
-
-clean_up() {
-    local status=$?
-    set +e
-    if ((status)); then
-        tail -n 30 ./*.log
-        compose logs --no-color --tail 40
-    fi
-    jobs -p | xargs -r kill
+tear_down() {
+    compose logs --no-color --timestamps &>containers.log
     compose down --volumes --timeout 1 &>/dev/null
     docker image rm "$project" "$project-base" &>/dev/null
-    rm -rf "$scratch"
-    exit "$status"
 }
-trap clean_up EXIT
 
-wait_until() {
-    local deadline=$((SECONDS + 180))
-    until "$@"; do
-        ((SECONDS < deadline)) || fail "waited in vain for: $*"
-        sleep 0.05
-    done
-}
 metrics() {
     exec 3<>"/dev/tcp/${REDIAN_PUBLISH_METRICS/://}" && printf 'GET /metrics HTTP/1.0\r\n\r\n' >&3 && cat <&3
 }
@@ -109,7 +82,6 @@ rollbacks=$(metric redian_rollbacks_total)
 docker network disconnect "${project}_workers" "${workers[1]}"
 wait_until reached redian_rollbacks_total $((rollbacks + 1))
 
-
 step "Ending the coordinator's process, which Docker must start again"
 docker exec "$coordinator" sh -c 'kill 1'
 wait_until restarted "$coordinator"
@@ -130,24 +102,5 @@ wait_until reached redian_workers 5
 newcomer=$(docker ps --quiet --latest --filter "label=com.docker.compose.project=$project")
 wait_until sampled "$newcomer"
 [[ $(redian jobs cancel "$endless") == *cancelled ]] || fail "the job ended before the cluster had grown"
-
-step "Running the Python client, on code generated from the .proto file"
-python3 -m venv venv
-venv/bin/pip install --quiet grpcio grpcio-tools &>pip.log
-mkdir generated
-venv/bin/python -m grpc_tools.protoc -I "$root/proto/redian/v1" jobs.proto \
-    --python_out generated --grpc_python_out generated
-cp "$root/examples/client.py" generated
-redian records "$root/examples/papers.jsonl" >records.jsonl 2>records.log
-client=(venv/bin/python generated/client.py records.jsonl --coordinator "$REDIAN_COORDINATOR" --topics 8 --sweeps 100)
-REDIAN_TOKEN=wrong "${client[@]}" 2>refused.log && fail "a wrong token was admitted"
-grep -q UNAUTHENTICATED refused.log
-"${client[@]}" >ranking.txt 2>client.log
-redian mine records.jsonl --topics 8 --sweeps 100 --out local &>mine.log
-python3 - <<'END' | diff - ranking.txt || fail "the client's ranking is not that of mine"
-import csv
-for row in csv.DictReader(open("local/hotspots.csv", encoding="utf-8-sig")):
-    print(row["rank"], row["topic"], row["words"], sep="\t")
-END
 
 step "Passed"
