@@ -9,8 +9,9 @@ use super::{Cluster, Process};
 use crate::harness::Scratch;
 
 const CHECKPOINT: u32 = 500;
-/// There is no second checkpoint, and hundreds of sweeps in which a fault can land.
-const SWEEPS: u32 = 2 * CHECKPOINT - 1;
+/// Hundreds of sweeps lie between the two, so that a fault lands there on a busy machine too.
+const NEXT_CHECKPOINT: u32 = 2 * CHECKPOINT;
+const SWEEPS: u32 = NEXT_CHECKPOINT + 10;
 
 fn job(sweeps: u32) -> String {
     format!("planted.txt --pretokenized --topics 6 --shard-size 10 --sweeps {sweeps}")
@@ -63,12 +64,17 @@ impl<'a> Trial<'a> {
             .coordinator
             .wait_for("returning to the checkpoint");
         let (from, to) = (field(&line, "from"), field(&line, "sweep"));
-        assert!(CHECKPOINT <= to && to < from && from < SWEEPS, "{line}");
+        assert!(
+            CHECKPOINT <= to && to < from && from < NEXT_CHECKPOINT,
+            "{line}"
+        );
     }
 
     #[track_caller]
     fn finish(&mut self) {
         self.submit.finish().succeeded();
+        let next = format!("checkpoint job=1 fit=0 sweep={NEXT_CHECKPOINT}");
+        self.cluster.coordinator.wait_for(&next);
         self.cluster.scratch.assert_same_results("local", "remote");
     }
 }
@@ -123,7 +129,7 @@ fn the_coordinator_is_killed() {
     trial.cluster.restart();
     trial.finish();
     let resumed = field(&trial.cluster.coordinator.wait_for(" training"), "sweep");
-    assert!(CHECKPOINT <= resumed && resumed < reached && reached < SWEEPS);
+    assert!(CHECKPOINT <= resumed && resumed < reached && reached < NEXT_CHECKPOINT);
     assert_eq!(
         trial.cluster.metric("redian_sweeps_total"),
         u64::from(SWEEPS - resumed)
@@ -179,7 +185,7 @@ fn a_worker_joins_late() {
         &trial.cluster.coordinator.wait_for("moving a shard"),
         "sweep",
     );
-    assert!(CHECKPOINT < moved && moved < SWEEPS);
+    assert!(CHECKPOINT < moved && moved < NEXT_CHECKPOINT);
     assert_eq!(
         trial.cluster.metric("redian_sweeps_total"),
         u64::from(SWEEPS)
@@ -221,7 +227,7 @@ fn a_broken_connection_costs_no_sweep() {
     }
     trial.finish();
     let log = trial.cluster.coordinator.log();
-    assert!(last_sweep(log.split_once("reconnected").unwrap().0) < SWEEPS);
+    assert!(last_sweep(log.split_once("reconnected").unwrap().0) < NEXT_CHECKPOINT);
     assert_eq!(
         trial.cluster.metric("redian_sweeps_total"),
         u64::from(SWEEPS)
@@ -241,7 +247,7 @@ fn sigterm_lets_a_worker_hand_over() {
     workers[0].finish().succeeded();
     trial.finish();
     let log = trial.cluster.coordinator.log();
-    assert!(last_sweep(log.split_once("left worker=\"a\"").unwrap().0) < SWEEPS);
+    assert!(last_sweep(log.split_once("left worker=\"a\"").unwrap().0) < NEXT_CHECKPOINT);
     assert_eq!(
         trial.cluster.metric("redian_sweeps_total"),
         u64::from(SWEEPS)
@@ -261,7 +267,7 @@ fn sigterm_lets_the_coordinator_save() {
     let reached = last_sweep(&trial.cluster.coordinator.finish().succeeded().stderr);
     trial.cluster.restart();
     trial.finish();
-    assert!(CHECKPOINT < reached && reached < SWEEPS);
+    assert!(CHECKPOINT < reached && reached < NEXT_CHECKPOINT);
     assert_eq!(
         trial.cluster.metric("redian_sweeps_total"),
         u64::from(SWEEPS - reached)

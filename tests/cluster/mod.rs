@@ -115,12 +115,19 @@ struct Cluster<'a> {
 
 impl<'a> Cluster<'a> {
     fn start(scratch: &'a Scratch, flags: &str) -> Self {
-        Self::start_on(scratch, flags, "127.0.0.1:0")
+        Self::start_through(scratch, scratch.command(""), flags, "127.0.0.1:0")
     }
 
-    fn start_on(scratch: &'a Scratch, flags: &str, address: &str) -> Self {
+    /// `command` runs `redian` with the arguments that are added to it.
+    fn start_through(
+        scratch: &'a Scratch,
+        mut command: Command,
+        flags: &str,
+        address: &str,
+    ) -> Self {
         let always = "--state state --threads 1 --metrics-listen 127.0.0.1:0";
-        let command = scratch.command(&format!("coordinator {always} --listen {address} {flags}"));
+        let arguments = format!("coordinator {always} --listen {address} {flags}");
+        command.args(arguments.split_whitespace());
         let coordinator = Process::start(scratch, command);
         Self {
             url: coordinator.wait_for("listening on "),
@@ -135,7 +142,8 @@ impl<'a> Cluster<'a> {
     /// Kills the coordinator if it still runs, and starts another in its place.
     fn restart(&mut self) {
         self.coordinator.kill();
-        *self = Self::start_on(self.scratch, &self.flags, self.address());
+        let command = self.scratch.command("");
+        *self = Self::start_through(self.scratch, command, &self.flags, self.address());
     }
 
     fn address(&self) -> &str {

@@ -197,7 +197,7 @@ fn a_client_that_dies_in_its_upload_leaves_nothing() {
 }
 
 #[tokio::test(flavor = "multi_thread", worker_threads = 1)]
-async fn a_worker_of_another_release_is_told_so_and_one_that_talks_nonsense_harms_no_job() {
+async fn a_worker_of_another_release_is_told_so_and_one_that_talks_nonsense_spoils_no_model() {
     use from_worker::Message;
     let scratch = Scratch::with_planted();
     let cluster = Cluster::start(&scratch, "");
@@ -228,6 +228,11 @@ async fn a_worker_of_another_release_is_told_so_and_one_that_talks_nonsense_harm
             sender.send(FromWorker { message }).await.ok();
         }
     });
+    // Alone, it fails every try. Beside a sound worker, it is left out.
+    cluster.fails(
+        &format!("submit {QUICK}"),
+        &["job 1 failed", "5 times", "odd__one"],
+    );
     let _worker = cluster.worker("a");
     cluster.ok(&format!("submit {QUICK} --out remote"));
     assert!(

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use super::{Cluster, ENDLESS, QUICK, names};
-use crate::harness::Scratch;
+use crate::harness::{BINARY, Scratch};
 
 #[test]
 fn jobs_wait_their_turn_and_can_be_cancelled_and_deleted() {
@@ -128,6 +128,26 @@ fn a_full_disk_fails_one_job_and_loses_no_other() {
     );
     cluster.ok("jobs watch 2");
     assert_eq!(names(&scratch, "state/jobs"), ["2"]);
+}
+
+#[test]
+fn an_upload_that_the_disk_cannot_take_is_refused_and_loses_no_job() {
+    let scratch = Scratch::with_planted();
+    scratch.write("large.txt", scratch.read("planted.txt").repeat(30));
+    // Past this size, of half a megabyte or one, a write fails as it does on a full disk.
+    let limited = "trap '' XFSZ; ulimit -f 1024; exec \"$0\" \"$@\"";
+    let mut shell = scratch.program("sh");
+    shell.args(["-c", limited, BINARY]);
+    let cluster = Cluster::start_through(&scratch, shell, "", "127.0.0.1:0");
+    cluster.ok(&format!("submit {QUICK} --detach"));
+    cluster.fails(
+        "submit large.txt --pretokenized",
+        &["state disk is full", "jobs delete"],
+    );
+    assert!(names(&scratch, "state/uploads").is_empty());
+    let _worker = cluster.worker("a");
+    cluster.ok(&format!("submit {QUICK}"));
+    assert_eq!(cluster.states(), ["done", "done"]);
 }
 
 #[test]
