@@ -4,6 +4,8 @@ speed   Two one-thread workers against `mine --threads 2`, and the bytes that a 
         Reads DATA/bench/acl.train.txt.gz. Needs two idle cores.
 memory  The peak memory of the coordinator and of its workers at 50,000 and at 500,000 records.
         Reads DATA/papers/acl.jsonl.gz.
+
+Prints the figures of docs/cluster.md, and with both parts, the estimate that follows from them.
 """
 
 import argparse
@@ -16,18 +18,43 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from http.client import HTTPConnection
 from pathlib import Path
 from statistics import median
 
 WORKERS = 2
-RECORDS = (50_000, 500_000)
+SCALE = 10
+# What the estimate assumes: docs/cluster.md names them N, V, K, S, W, T and B.
+ABSTRACTS, WORDS, TOPICS, SWEEPS = 100_000_000, 500_000, 100, 100
+MACHINES, THREADS, LINK_BYTES_A_SECOND = 8, 16, 1.25e9
 ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "REDIAN_TOKEN"} | {
     "REDIAN_LOG": "warn"
 }
+
+
+@dataclass
+class Speed:
+    """Seconds for one worker thread and one token."""
+
+    sweep: float
+    describe: float
+
+
+@dataclass
+class Costs:
+    """Of a whole job, or of one record more."""
+
+    tokens: float
+    upload_bytes: float
+    coordinator_bytes: float
+    worker_bytes: float
+    fetch_bytes: float
+    upload_seconds: float
+    text_seconds: float
+    fetch_seconds: float
 
 
 @dataclass
@@ -77,62 +104,81 @@ def running_cluster(binary: Path, *flags: str) -> Iterator[Cluster]:
         yield cluster
 
 
-def timed(*command: str | Path) -> float:
+def run(*command: str | Path) -> tuple[float, int]:
+    """Returns the command's seconds, and its peak memory in bytes."""
     start = time.perf_counter()
-    done = subprocess.run(command, capture_output=True, text=True, env=ENVIRONMENT, check=False)
-    if done.returncode:
-        sys.exit(done.stderr)
-    return time.perf_counter() - start
+    with subprocess.Popen(
+        command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, env=ENVIRONMENT
+    ) as process:
+        assert process.stderr
+        messages = process.stderr.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(messages)
+    return time.perf_counter() - start, usage.ru_maxrss * 1024
 
 
-def model(run: Path) -> dict[str, bytes]:
-    return {file.name: file.read_bytes() for file in (run / "model").iterdir()}
+def model(folder: Path) -> dict[str, bytes]:
+    return {file.name: file.read_bytes() for file in (folder / "model").iterdir()}
 
 
-def megabytes_a_sweep(metrics: dict[str, int], direction: str) -> float:
-    total = metrics[f'worker_{direction}_bytes_total{{kind="sweep"}}']
-    return total / metrics["sweeps_total"] / WORKERS / 1e6
+def print_table(header: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> None:
+    for row in [header, ("---",) * len(header), *rows]:
+        print("|", " | ".join(row), "|")
+    print(flush=True)
 
 
-def speed(binary: Path, data: Path, scratch: Path, runs: int, sweeps: int) -> None:
+def speed(binary: Path, data: Path, scratch: Path, runs: int, sweeps: int) -> Speed:
     corpus = data / "bench/acl.train.txt.gz"
-    job = (str(corpus), "--pretokenized", "--topics", "100", "--sweeps", str(sweeps))
+    job = (str(corpus), "--pretokenized", "--topics", str(TOPICS), "--sweeps", str(sweeps))
     local, remote = scratch / "local", scratch / "remote"
-    whole: dict[Path, list[float]] = {local: [], remote: []}
-    training: dict[Path, list[float]] = {local: [], remote: []}
+    seconds: dict[Path, list[dict[str, float]]] = {local: [], remote: []}
     for number in range(1, runs + 1):
-        whole[local].append(timed(binary, "mine", *job, "--threads", "2", "--out", local))
+        whole = {local: run(binary, "mine", *job, "--threads", "2", "--out", local)[0]}
         with running_cluster(binary) as cluster:
             submit = (binary, "submit", *job, "--coordinator", cluster.url, "--out", remote)
-            whole[remote].append(timed(*submit))
+            whole[remote] = run(*submit)[0]
             metrics = cluster.metrics()
         if model(local) != model(remote):
             sys.exit("the cluster's model is not that of mine")
-        for run, seconds in training.items():
-            seconds.append(json.loads((run / "run.json").read_bytes())["seconds"]["train"])
-        sampled = [count for name, count in metrics.items() if name.startswith("sampled_tokens")]
-        print(
-            f"run {number}: mine {whole[local][-1]:.1f} s, cluster {whole[remote][-1]:.1f} s, "
-            f"{max(sampled) / sum(sampled):.1%} of the tokens on the busier worker",
-            file=sys.stderr,
-        )
+        for folder, times in seconds.items():
+            facts = json.loads((folder / "run.json").read_bytes())
+            times.append(facts["seconds"] | {"whole": whole[folder]})
+            print(f"run {number}, {folder.name}: {times[-1]}", file=sys.stderr)
 
-    print(f"K=100, {sweeps} sweeps, medians of {runs}\n")
-    print("| Seconds | `mine --threads 2` | Two one-thread workers | Ratio |\n|---|---|---|---|")
-    for name, times in (("The whole command", whole), ("Training alone", training)):
-        alone, shared = median(times[local]), median(times[remote])
-        print(f"| {name} | {alone:.1f} | {shared:.1f} | {shared / alone:.2f} |")
-    sent, received = (megabytes_a_sweep(metrics, way) for way in ("sent", "received"))
-    print(f"\nA sweep sends {sent:.2f} MB to each worker, and {received:.2f} MB back from each.\n")
+    def middle(folder: Path, stage: str) -> float:
+        return median(times[stage] for times in seconds[folder])
+
+    def row(name: str, stage: str) -> tuple[str, ...]:
+        alone, shared = middle(local, stage), middle(remote, stage)
+        return name, f"{alone:.1f}", f"{shared:.1f}", f"{shared / alone:.2f}"
+
+    tokens = facts["tokens"]
+    print(f"{tokens:,} tokens of {facts['vocabulary']:,} words, K={TOPICS}, {sweeps} sweeps.")
+    print(f"Medians of {runs} runs:\n")
+    print_table(
+        ("Seconds", "`mine --threads 2`", "Two one-thread workers", "Ratio"),
+        [row("The whole command", "whole"), row("Training alone", "train")],
+    )
+    sent, received = (
+        metrics[f'worker_{way}_bytes_total{{kind="sweep"}}'] / metrics["sweeps_total"] / WORKERS
+        for way in ("sent", "received")
+    )
+    print(f"A sweep sends {sent / 1e6:.2f} MB to each worker, and {received / 1e6:.2f} MB back.\n")
+    return Speed(
+        sweep=middle(remote, "train") * WORKERS / sweeps / tokens,
+        describe=middle(remote, "report") * WORKERS / tokens,
+    )
 
 
-def write_records(data: Path, count: int, path: Path) -> None:
+def write_records(data: Path, papers: int, count: int, path: Path) -> None:
     """Repeats the same papers under new DOIs: the records are distinct, and no word is new."""
-    with gzip.open(data / "papers/acl.jsonl.gz") as lines:
-        papers = [json.loads(line) for line in itertools.islice(lines, RECORDS[0])]
     with path.open("w", encoding="utf-8") as out:
-        for number, paper in zip(range(count), itertools.cycle(papers)):
-            print(json.dumps(paper | {"id": str(number), "doi": f"10.5555/{number}"}), file=out)
+        for first in range(0, count, papers):
+            with gzip.open(data / "papers/acl.jsonl.gz") as lines:
+                for number, line in enumerate(itertools.islice(lines, papers), first):
+                    own = {"id": str(number), "doi": f"10.5555/{number}"}
+                    print(json.dumps(json.loads(line) | own), file=out)
 
 
 def peak_bytes(process: int) -> int:
@@ -140,32 +186,101 @@ def peak_bytes(process: int) -> int:
     return int(status.split("VmHWM:")[1].split()[0]) * 1024
 
 
-def memory(binary: Path, data: Path, scratch: Path) -> None:
-    corpus, run = scratch / "records.jsonl", scratch / "run"
-    columns = "Records", "Tokens", "Words", "Upload", "Coordinator", "Both workers", "Model"
-    print("K=20, 4 sweeps, a checkpoint after 2; sizes in MB\n")
-    print("|", " | ".join(columns), "|\n" + "|---" * len(columns) + "|", flush=True)
-    peaks = []
-    for count in RECORDS:
-        write_records(data, count, corpus)
-        min_df = 5 * count // RECORDS[0]
-        job = ("--topics", "20", "--sweeps", "4", "--min-df", str(min_df))
-        with running_cluster(binary, "--checkpoint-every", "2", "--lease", "60") as cluster:
-            timed(binary, "submit", corpus, *job, "--coordinator", cluster.url, "--out", run)
-            peaks.append((peak_bytes(cluster.coordinator), sum(map(peak_bytes, cluster.workers))))
-        facts = json.loads((run / "run.json").read_bytes())
-        if facts["read"]["duplicates"]:
-            sys.exit("the records were not all distinct")
-        counts = [f"{facts[name]:,}" for name in ("records", "tokens", "vocabulary")]
-        sizes = corpus.stat().st_size, *peaks[-1], sum(map(len, model(run).values()))
-        print("|", " | ".join(counts + [f"{size / 1e6:.0f}" for size in sizes]), "|", flush=True)
-        print(f"{count:,} records took {facts['seconds']}", file=sys.stderr)
-    coordinator, workers = (
-        (b - a) / (RECORDS[1] - RECORDS[0]) for a, b in zip(*peaks, strict=True)
+def job_costs(binary: Path, data: Path, scratch: Path, papers: int, times: int) -> Costs:
+    corpus, out = scratch / "records.jsonl", scratch / "run"
+    write_records(data, papers, papers * times, corpus)
+    job = ("--topics", "20", "--sweeps", "4", "--min-df", str(5 * times))
+    with running_cluster(binary, "--checkpoint-every", "2", "--lease", "60") as cluster:
+        remote = ("--coordinator", cluster.url)
+        upload_seconds, _ = run(binary, "submit", corpus, *job, "--detach", *remote)
+        run(binary, "jobs", "watch", "1", *remote)
+        fetch_seconds, fetch_bytes = run(binary, "jobs", "fetch", "1", "--out", out, *remote)
+        coordinator, *workers = map(peak_bytes, [cluster.coordinator, *cluster.workers])
+    facts = json.loads((out / "run.json").read_bytes())
+    if facts["read"]["duplicates"] or facts["records"] != papers * times:
+        sys.exit(f"there were not {papers * times:,} distinct records")
+    print(f"{facts['records']:,} records, {facts['vocabulary']:,} words", file=sys.stderr)
+    return Costs(
+        tokens=facts["tokens"],
+        upload_bytes=corpus.stat().st_size,
+        coordinator_bytes=coordinator,
+        worker_bytes=sum(workers),
+        fetch_bytes=fetch_bytes,
+        upload_seconds=upload_seconds,
+        text_seconds=facts["seconds"]["text"] * WORKERS,
+        fetch_seconds=fetch_seconds,
     )
-    print(
-        f"\nA record adds {coordinator:.0f} bytes to the coordinator, {workers:.0f} to the workers."
+
+
+def memory(binary: Path, data: Path, scratch: Path, papers: int) -> Costs:
+    """Returns what a record adds."""
+    small, large = (astuple(job_costs(binary, data, scratch, papers, n)) for n in (1, SCALE))
+    slopes = [(b - a) / (papers * (SCALE - 1)) for a, b in zip(small, large, strict=True)]
+    count, size, duration = (1e6, "million", 1, ""), (1e6, "MB", 1, "B"), (1, "s", 1e6, "µs")
+    names = {
+        "Tokens, n": count,
+        "The upload, u": size,
+        "The coordinator's peak memory, c": size,
+        "Both workers' peak memory, w": size,
+        "The peak memory of `jobs fetch`, f": size,
+        "Uploading, t_up": duration,
+        "Preparing the text, in worker threads' time, t_text": duration,
+        "Fetching and reporting, t_fetch": duration,
+    }
+    print("K=20, 4 sweeps, a checkpoint after 2:\n")
+    print_table(
+        ("", f"{papers:,} records", f"{papers * SCALE:,} records", "A record adds"),
+        (
+            (name, f"{a / per:.1f} {unit}", f"{b / per:.1f} {unit}", f"{slope * up:.0f} {fine}")
+            for (name, (per, unit, up, fine)), a, b, slope in zip(
+                names.items(), small, large, slopes, strict=True
+            )
+        ),
     )
+    return Costs(*slopes)
+
+
+def estimate(token: Speed, record: Costs) -> None:
+    tokens, threads, cells = ABSTRACTS * record.tokens, MACHINES * THREADS, WORDS * TOPICS
+    sampling = tokens * token.sweep / threads
+    transfer = 2 * MACHINES * 3 * cells / LINK_BYTES_A_SECOND
+    sizes = [
+        ("Upload", "N u", ABSTRACTS * record.upload_bytes),
+        ("State disk", "N (u + 4 n)", ABSTRACTS * record.upload_bytes + 4 * tokens),
+        (
+            "Coordinator's memory",
+            "N c + 6 V K (W + 4)",
+            ABSTRACTS * record.coordinator_bytes + 6 * cells * (MACHINES + 4),
+        ),
+        (
+            "Each worker's memory",
+            "N w / W + V K (T + 22)",
+            ABSTRACTS * record.worker_bytes / MACHINES + cells * (THREADS + 22),
+        ),
+        ("The client's memory", "N f", ABSTRACTS * record.fetch_bytes),
+        ("Traffic of a sweep", "2 W · 3 V K", transfer * LINK_BYTES_A_SECOND),
+    ]
+    times = [
+        ("Uploading", "N t_up", ABSTRACTS * record.upload_seconds),
+        (
+            "Preparing the text",
+            "N t_text / (W T) + N u / B",
+            ABSTRACTS * (record.text_seconds / threads + record.upload_bytes / LINK_BYTES_A_SECOND),
+        ),
+        ("Sampling", "S N n t_sweep / (W T)", SWEEPS * sampling),
+        ("Sending tables and deltas", "S · 2 W · 3 V K / B", SWEEPS * transfer),
+        ("Finding the documents' topics", "N n t_doc / (W T)", tokens * token.describe / threads),
+        ("Fetching and reporting", "N t_fetch", ABSTRACTS * record.fetch_seconds),
+    ]
+    times.append(("All stages", "their sum", sum(seconds for *_, seconds in times)))
+    print(f"For one token, a worker's thread takes t_sweep = {token.sweep * 1e9:.0f} ns a sweep,")
+    print(f"and at most t_doc = {token.describe * 1e9:.0f} ns to find its document's topics.\n")
+    print_table(
+        (f"For {ABSTRACTS // 1_000_000} million abstracts", "Formula", "Estimate"),
+        [(name, formula, f"{size / 1e9:.1f} GB") for name, formula, size in sizes]
+        + [(name, formula, f"{seconds / 60:.0f} min") for name, formula, seconds in times],
+    )
+    print(f"A sweep is shortest on {MACHINES * (sampling / transfer) ** 0.5:.0f} such workers.")
 
 
 def main() -> None:
@@ -176,14 +291,20 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder of the benchmarks' data")
     parser.add_argument("--only", choices=("speed", "memory"))
     parser.add_argument("--runs", type=int, default=3, help="of each side, for speed")
-    parser.add_argument("--sweeps", type=int, default=100, help="for speed")
+    parser.add_argument("--sweeps", type=int, default=SWEEPS, help="for speed")
+    parser.add_argument(
+        "--records", type=int, default=50_000, help="of the smaller job, for memory"
+    )
     arguments = parser.parse_args()
-    binary = arguments.binary.resolve()
     with tempfile.TemporaryDirectory() as scratch:
+        setting = arguments.binary.resolve(), arguments.data, Path(scratch)
+        token = record = None
         if arguments.only != "memory":
-            speed(binary, arguments.data, Path(scratch), arguments.runs, arguments.sweeps)
+            token = speed(*setting, arguments.runs, arguments.sweeps)
         if arguments.only != "speed":
-            memory(binary, arguments.data, Path(scratch))
+            record = memory(*setting, arguments.records)
+        if token and record:
+            estimate(token, record)
 
 
 if __name__ == "__main__":
