@@ -10,6 +10,7 @@ Prints the figures of docs/cluster.md, and with both parts, the estimate that fo
 
 import argparse
 import gzip
+import hashlib
 import itertools
 import json
 import os
@@ -119,7 +120,12 @@ def run(*command: str | Path) -> tuple[float, int]:
 
 
 def model(folder: Path) -> dict[str, bytes]:
-    return {file.name: file.read_bytes() for file in (folder / "model").iterdir()}
+    """Digests, since a child's peak memory starts from this process's."""
+    digests = {}
+    for path in (folder / "model").iterdir():
+        with path.open("rb") as file:
+            digests[path.name] = hashlib.file_digest(file, "sha256").digest()
+    return digests
 
 
 def print_table(header: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> None:
