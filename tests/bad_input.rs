@@ -15,10 +15,14 @@ fn a_job_that_cannot_be_done_is_refused_and_changes_nothing() {
     scratch.write("one.txt", "a single document\n");
     let before = scratch.files(".");
     let cases: &[(&str, i32, &[&str])] = &[
-        ("missing.jsonl", 1, &["missing.jsonl"]),
-        ("empty.jsonl", 1, &["empty.jsonl"]),
-        ("figures.csv", 1, &["figures.csv", "--column"]),
-        ("stop.txt", 1, &["no word"]),
+        ("missing.jsonl", 1, &["missing.jsonl", "check the spelling"]),
+        ("empty.jsonl", 1, &["empty.jsonl", "is empty", "again"]),
+        (
+            "figures.csv",
+            1,
+            &["figures.csv", "no text column", "--column"],
+        ),
+        ("stop.txt", 1, &["no word", "redian records"]),
         ("planted.txt --min-df 1000", 1, &["no word", "--min-df"]),
         ("one.txt --pretokenized", 1, &["2 documents", "add records"]),
         (

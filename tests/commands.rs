@@ -272,3 +272,28 @@ fn a_closed_pipe_is_no_error() {
     .succeeded();
     assert!(scratch.path("unheard/report.html").exists());
 }
+
+/// util-linux's `script` lends the call a terminal.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_terminal_gets_a_bar_and_a_short_table_and_a_pipe_gets_log_lines() {
+    use crate::harness::{BINARY, skip};
+
+    let scratch = Scratch::with_planted();
+    let call = "mine planted.txt --pretokenized --topics 40 --sweeps 30";
+    let piped = scratch.ok(call);
+    assert!(piped.stderr.contains("s] Training\n") && !piped.stderr.contains('\u{1b}'));
+    assert_eq!(piped.stdout.lines().count(), 41);
+
+    let mut script = scratch.program("script");
+    script.args(["-qec", &format!("'{BINARY}' {call}"), "/dev/null"]);
+    let Ok(output) = script.env("TERM", "xterm").env_remove("NO_COLOR").output() else {
+        return skip("the program `script`");
+    };
+    let screen = Finished::from(output).succeeded().stdout;
+    assert!(
+        screen.contains("\u{1b}[2K") && !screen.contains("s] Training"),
+        "{screen}"
+    );
+    assert!(screen.contains("9 more in hotspots.csv") && screen.contains("(background)"));
+}

@@ -199,13 +199,14 @@ pub fn column<'a>(rows: &'a [Row], name: &str) -> Vec<&'a str> {
 pub fn real_data(name: &str) -> Option<PathBuf> {
     let folder = std::env::var_os("REDIAN_DATA");
     if folder.is_none() {
-        // Written directly, since the test runner swallows what a passing test prints.
-        let _ = writeln!(
-            std::io::stderr(),
-            "skipped: a test needs {name}, and REDIAN_DATA is not set"
-        );
+        skip(&format!("{name} in REDIAN_DATA, which is not set"));
     }
     Some(Path::new(&folder?).join(name))
+}
+
+/// Says that a test is skipped: directly, since the test runner swallows what a passing test prints.
+pub fn skip(lacking: &str) {
+    let _ = writeln!(std::io::stderr(), "skipped: a test needs {lacking}");
 }
 
 fn collect(folder: &Path, prefix: &str, files: &mut Files) {

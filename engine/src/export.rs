@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use redian_model::{SavedModel, StagedRun, layout};
+use redian_model::{BLOCK_ROWS, SavedModel, StagedRun, layout};
 
 use crate::files::{Followed, write_file};
 use crate::{Control, Error, Event, Result, Stage};
@@ -22,7 +22,16 @@ pub fn export(run: &Path, out: &Path, control: &Control) -> Result<()> {
     check_replaceable(out)?;
     let staged = StagedRun::amend(out)?;
     control.emit(Event::Stage(Stage::Export));
-    let progress = Followed::new(control, documents.saturating_mul(2).saturating_add(topics));
+    let progress = Followed::new(control, 2 * documents.div_ceil(BLOCK_ROWS) + topics);
+    let rows = || {
+        let blocks = progress.steps(saved.documents()?);
+        Ok::<_, Error>(
+            blocks.flat_map(|block| match block.and_then(|block| Ok(block()?)) {
+                Ok(rows) => rows.into_iter().map(Ok).collect(),
+                Err(error) => vec![Err(error)],
+            }),
+        )
+    };
 
     let lines = |name, lines: &mut dyn Iterator<Item = Result<String>>| {
         write_file(&staged, name, |file| {
@@ -33,10 +42,7 @@ pub fn export(run: &Path, out: &Path, control: &Control) -> Result<()> {
         })
     };
     lines(WORDS, &mut words.iter().cloned().map(Ok))?;
-    lines(
-        IDS,
-        &mut progress.rows(saved.documents()?).map(|row| Ok(row?.id)),
-    )?;
+    lines(IDS, &mut rows()?.map(|row| Ok(row?.id)))?;
 
     let array = |name, shape: &[u64], rows: &mut dyn Iterator<Item = Result<Vec<f64>>>| {
         write_file(&staged, name, |file| {
@@ -56,12 +62,10 @@ pub fn export(run: &Path, out: &Path, control: &Control) -> Result<()> {
     array(
         TOPIC_WORDS,
         &[topics, words.len() as u64],
-        &mut progress.rows(phi),
+        &mut progress.steps(phi),
     )?;
-    let theta = saved
-        .documents()?
-        .map(|row| Ok(model.topic_weights(&row?.topics)));
-    array(DOC_TOPICS, &[documents, topics], &mut progress.rows(theta))?;
+    let mut theta = rows()?.map(|row| Ok(model.topic_weights(&row?.topics)));
+    array(DOC_TOPICS, &[documents, topics], &mut theta)?;
     Ok(staged.commit()?)
 }
 

@@ -8,8 +8,6 @@ use redian_model::StagedRun;
 
 use crate::{Control, Error, Event, Result};
 
-const ROWS_AN_EVENT: u64 = 1024;
-
 /// Creates a file of `run`. An [`Error::Output`] from `fill` becomes an error that names the file.
 pub fn write_file(
     run: &StagedRun,
@@ -29,7 +27,7 @@ pub fn write_file(
     })
 }
 
-/// One measure of progress over several streams of rows, which end when the job is cancelled.
+/// One measure of progress over several streams, which end when the job is cancelled.
 pub struct Followed<'a> {
     control: &'a Control,
     done: Cell<u64>,
@@ -45,21 +43,17 @@ impl<'a> Followed<'a> {
         }
     }
 
-    pub fn rows<T>(
+    pub fn steps<T>(
         &self,
-        rows: impl Iterator<Item = redian_model::Result<T>>,
+        steps: impl Iterator<Item = redian_model::Result<T>>,
     ) -> impl Iterator<Item = Result<T>> {
-        rows.map(|row| {
+        steps.map(|step| {
             self.control.check()?;
             let done = self.done.get() + 1;
             self.done.set(done);
-            if done.is_multiple_of(ROWS_AN_EVENT) {
-                self.control.emit(Event::Progress {
-                    done,
-                    total: Some(self.total),
-                });
-            }
-            Ok(row?)
+            let total = Some(self.total);
+            self.control.emit(Event::Progress { done, total });
+            Ok(step?)
         })
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use redian_hotspots::{PASSES, Ranking, map_in_order};
-use redian_model::{DocumentRow, SavedModel, StagedRun, layout};
+use redian_model::{BLOCK_ROWS, DocumentRow, SavedModel, StagedRun, layout};
 use redian_report::{BYTE_ORDER_MARK, Language, Overview, tables, write_page};
 
 use crate::files::{Followed, write_file};
@@ -41,8 +41,9 @@ pub(crate) fn publish_opened(
     let started = Instant::now();
     control.emit(Event::Stage(Stage::Report));
     let fitted = saved.fitted();
-    let progress = Followed::new(control, saved.document_count().saturating_mul(PASSES + 1));
-    let documents = || Ok::<_, Error>(progress.rows(saved.documents()?));
+    let blocks = saved.document_count().div_ceil(BLOCK_ROWS);
+    let progress = Followed::new(control, blocks * (PASSES + 1));
+    let documents = || Ok::<_, Error>(progress.steps(saved.documents()?));
 
     let mut ranking = Ranking::new(
         &fitted.model,
@@ -72,7 +73,11 @@ pub(crate) fn publish_opened(
         map_in_order(documents()?, block, put)
     })?;
     write_table(&run, layout::DROPPED, tables::DROPPED_HEADER, |put| {
-        map_in_order(saved.dropped()?.map(|row| Ok(row?)), tables::dropped, put)
+        map_in_order(
+            saved.dropped()?.map(|block| Ok(block?)),
+            tables::dropped,
+            put,
+        )
     })?;
 
     let overview = overview(saved, facts);

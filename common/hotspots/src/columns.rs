@@ -4,7 +4,7 @@
 //! Each needs the totals of the one before, so the documents go by three times.
 
 use redian_lda::TopicModel;
-use redian_model::DocumentRow;
+use redian_model::{Block, DocumentRow, Error};
 
 use crate::map_in_order;
 
@@ -44,7 +44,7 @@ pub struct Totals {
 }
 
 impl Totals {
-    fn new(topics: usize) -> Self {
+    pub fn new(topics: usize) -> Self {
         Self {
             documents: 0,
             weights: vec![0.0; topics],
@@ -53,22 +53,12 @@ impl Totals {
         }
     }
 
-    pub fn of<E>(
-        model: &TopicModel,
-        rows: impl Iterator<Item = Result<DocumentRow, E>>,
-    ) -> Result<Self, E> {
-        let mut all = Self::new(model.topics());
-        let block = |rows: &[DocumentRow]| {
-            let mut totals = Self::new(model.topics());
-            rows.iter()
-                .for_each(|row| totals.add(row, &model.topic_weights(&row.topics)));
-            totals
-        };
-        map_in_order(rows, block, |totals| {
-            all.merge(totals);
-            Ok(())
-        })?;
-        Ok(all)
+    pub fn of(model: &TopicModel, rows: &[DocumentRow]) -> Self {
+        let mut totals = Self::new(model.topics());
+        for row in rows {
+            totals.add(row, &model.topic_weights(&row.topics));
+        }
+        totals
     }
 
     fn add(&mut self, row: &DocumentRow, weights: &[f64]) {
@@ -88,7 +78,7 @@ impl Totals {
         }
     }
 
-    fn merge(&mut self, later: Self) {
+    pub fn merge(&mut self, later: Self) {
         self.documents += later.documents;
         add_to(&mut self.weights, &later.weights);
         for (topic, papers) in later.typical.into_iter().enumerate() {
@@ -158,9 +148,9 @@ impl<'a> Scorer<'a> {
     }
 
     /// Sums, over the documents, what `add` makes of their scores.
-    fn sum<E>(
+    fn sum<E: From<Error>>(
         &self,
-        rows: impl Iterator<Item = Result<DocumentRow, E>>,
+        rows: impl Iterator<Item = Result<Block<DocumentRow>, E>>,
         width: usize,
         add: impl Fn(&mut [f64], &[f64]) + Sync,
     ) -> Result<Vec<f64>, E> {
@@ -179,9 +169,9 @@ impl<'a> Scorer<'a> {
     }
 
     /// The second pass.
-    pub fn columns<E>(
+    pub fn columns<E: From<Error>>(
         &self,
-        rows: impl Iterator<Item = Result<DocumentRow, E>>,
+        rows: impl Iterator<Item = Result<Block<DocumentRow>, E>>,
     ) -> Result<Columns, E> {
         let topics = self.model.topics();
         let sums = self.sum(rows, 2 * topics, |sums, scores| {
@@ -205,9 +195,9 @@ impl<'a> Scorer<'a> {
     }
 
     /// The third pass: each scaled column's Jensen-Shannon divergence from the background's, in bits.
-    pub fn divergences<E>(
+    pub fn divergences<E: From<Error>>(
         &self,
-        rows: impl Iterator<Item = Result<DocumentRow, E>>,
+        rows: impl Iterator<Item = Result<Block<DocumentRow>, E>>,
         &Columns {
             ref scale,
             background,

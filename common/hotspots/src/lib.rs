@@ -7,6 +7,7 @@ mod coherence;
 mod columns;
 mod names;
 mod ranking;
+mod spelling;
 mod stream;
 mod words;
 

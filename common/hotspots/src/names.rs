@@ -2,6 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use rust_stemmers::{Algorithm, Stemmer};
+
 use crate::ScoredWord;
 
 const TERMS: usize = 3;
@@ -11,15 +13,13 @@ const NAME_COLUMNS: usize = 52;
 const WHOLE_TERM: f64 = 1.75;
 /// A term stands in for a word within it if it has this part of the word's score.
 const COMPLETION: f64 = 0.25;
-/// English words that agree this far are taken for forms of one word.
-const STEM_LETTERS: usize = 5;
 
 /// Whether the text holds a Chinese character.
 pub fn is_chinese(text: &str) -> bool {
     text.chars().any(is_han)
 }
 
-fn is_han(character: char) -> bool {
+pub fn is_han(character: char) -> bool {
     matches!(character, '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{3ffff}')
 }
 
@@ -84,14 +84,15 @@ fn telling_terms<'a>(words: &'a [ScoredWord], listed_by: &HashMap<&str, u32>) ->
 
 /// A text's Chinese characters, and the stems of its other words.
 fn units(text: &str) -> Vec<String> {
+    let stemmer = Stemmer::create(Algorithm::English);
     let lower = text.to_lowercase();
     let runs = lower.split(|c: char| !c.is_alphanumeric());
     let split = |piece: &str| {
         let letters = piece.trim_end_matches(is_han);
-        [
-            letters.chars().take(STEM_LETTERS).collect(),
-            piece[letters.len()..].to_owned(),
-        ]
+        let stem = stemmer.stem(letters);
+        // Snowball leaves "summari" beside "summar", and "classifi" beside "classif".
+        let short = stem.strip_suffix('i').filter(|rest| rest.len() > 4);
+        [short.unwrap_or(&stem), &piece[letters.len()..]].map(str::to_owned)
     };
     let units = runs
         .flat_map(|run| run.split_inclusive(is_han))
@@ -106,6 +107,8 @@ fn contains(whole: &[String], part: &[String]) -> bool {
 struct Term<'a> {
     text: &'a str,
     units: Vec<String>,
+    /// The first letter of each unit.
+    initials: String,
     score: f64,
     /// The score, raised for a term that says much by itself, and lowered for one that many topics list.
     appeal: f64,
@@ -126,16 +129,28 @@ impl<'a> Term<'a> {
         };
         Self {
             text: word,
+            initials: units
+                .iter()
+                .filter_map(|unit| unit.chars().next())
+                .collect(),
             units,
             score: *score,
             appeal: score * substance / f64::from(listed_by).sqrt(),
         }
     }
 
+    /// The acronyms that it may be, as it stands or as a plural.
+    fn acronyms(&self) -> impl Iterator<Item = String> {
+        let forms = [Some(self.text), self.text.strip_suffix('s')]
+            .into_iter()
+            .flatten();
+        forms
+            .filter(|form| self.units.len() == 1 && form.chars().count() > 1)
+            .map(str::to_lowercase)
+    }
+
     fn spells_out(&self, short: &Self) -> bool {
-        let initials = || self.units.iter().filter_map(|unit| unit.chars().next());
-        let is_it = |letters: &str| initials().eq(letters.chars());
-        matches!(&short.units[..], [letters] if self.units.len() > 1 && (is_it(letters) || letters.strip_suffix('s').is_some_and(is_it)))
+        short.acronyms().any(|acronym| acronym == self.initials)
     }
 
     fn completes(&self, part: &Self) -> bool {
@@ -145,7 +160,9 @@ impl<'a> Term<'a> {
     }
 
     fn overlaps(&self, other: &Self) -> bool {
-        let covers = |a: &Self, b: &Self| contains(&a.units, &b.units) || a.spells_out(b);
+        let covers = |a: &Self, b: &Self| {
+            contains(&a.units, &b.units) || b.acronyms().any(|short| a.initials.contains(&short))
+        };
         self.text == other.text
             || covers(self, other)
             || covers(other, self)
@@ -192,6 +209,29 @@ mod tests {
             names(&["llms;prompt;large language models;agent"]),
             ["large language models, prompt, agent"]
         );
+    }
+
+    #[test]
+    fn an_acronym_of_part_of_a_term_is_a_repeat() {
+        assert_eq!(
+            names(&["neural machine translation;mt;decoder;bleu"]),
+            ["neural machine translation, decoder, bleu"]
+        );
+    }
+
+    #[test]
+    fn words_that_begin_alike_are_no_repeat_and_forms_of_one_are() {
+        assert_eq!(
+            names(&[
+                "transfer;transformer;translation",
+                "summaries;summarization;news;headline"
+            ]),
+            [
+                "transfer, transformer, translation",
+                "summaries, news, headline"
+            ]
+        );
+        assert!(!shows("multimodal", "multilingual") && shows("classifier", "classification"));
     }
 
     #[test]

@@ -1,11 +1,12 @@
 //! The ranked list of topics.
 
 use redian_lda::TopicModel;
-use redian_model::{DocumentRow, SavedModel};
+use redian_model::{Block, DocumentRow, Error, SavedModel};
 
 use crate::columns::{Scorer, Totals};
+use crate::spelling::{Speller, Spellings};
 use crate::words::best_words;
-use crate::{Paper, ScoredWord, names};
+use crate::{Paper, ScoredWord, map_in_order, names};
 
 /// A topic that is the strongest in fewer documents than this is tiny.
 pub const TINY_DOCUMENTS: u64 = 5;
@@ -80,42 +81,51 @@ pub fn rank(saved: &SavedModel) -> redian_model::Result<Ranking> {
 impl Ranking {
     /// Ranks by how distinct the topics are. `documents` is called for each of the [`PASSES`].
     /// There must be two topics and two documents at least.
-    pub fn new<I: Iterator<Item = Result<DocumentRow, E>>, E>(
+    pub fn new<I: Iterator<Item = Result<Block<DocumentRow>, E>>, E: From<Error>>(
         model: &TopicModel,
         vocabulary: &[String],
         coherence: &[f64],
         mut documents: impl FnMut() -> Result<I, E>,
     ) -> Result<Self, E> {
-        let totals = Totals::of(model, documents()?)?;
+        let words = best_words(model, vocabulary, NAME_CANDIDATES);
+        let names = names::of(&words);
+        let speller = Speller::new(&names);
+        let (mut totals, mut spellings) = (Totals::new(model.topics()), Spellings::default());
+        let survey = |rows: &[DocumentRow]| {
+            let titles = rows.iter().map(|row| row.title.as_str());
+            (Totals::of(model, rows), speller.count(titles))
+        };
+        map_in_order(documents()?, survey, |(more_totals, more_spellings)| {
+            totals.merge(more_totals);
+            spellings.merge(more_spellings);
+            Ok(())
+        })?;
         let scorer = Scorer::new(model, &totals);
         let columns = scorer.columns(documents()?)?;
         let jsd = scorer.divergences(documents()?, &columns)?;
-        let words = best_words(model, vocabulary, NAME_CANDIDATES);
-        let names = names::of(&words);
 
-        let hotspots =
-            words
-                .into_iter()
-                .zip(names)
-                .enumerate()
-                .map(|(topic, (mut words, name))| {
-                    words.truncate(WORDS);
-                    let background = topic == columns.background;
-                    let documents = totals.strongest_in[topic];
-                    Hotspot {
-                        rank: 0,
-                        topic,
-                        name,
-                        background,
-                        tiny: !background && documents < TINY_DOCUMENTS,
-                        jsd: jsd[topic],
-                        share: totals.share(topic),
-                        documents,
-                        coherence: coherence[topic],
-                        words,
-                        typical: totals.typical[topic].clone(),
-                    }
-                });
+        let hotspots = words
+            .into_iter()
+            .zip(spellings.apply(&names))
+            .enumerate()
+            .map(|(topic, (mut words, name))| {
+                words.truncate(WORDS);
+                let background = topic == columns.background;
+                let documents = totals.strongest_in[topic];
+                Hotspot {
+                    rank: 0,
+                    topic,
+                    name,
+                    background,
+                    tiny: !background && documents < TINY_DOCUMENTS,
+                    jsd: jsd[topic],
+                    share: totals.share(topic),
+                    documents,
+                    coherence: coherence[topic],
+                    words,
+                    typical: totals.typical[topic].clone(),
+                }
+            });
         let mut ranking = Self {
             hotspots: hotspots.collect(),
             background_topic: columns.background,

@@ -1,11 +1,10 @@
 //! The scores and the ranking, against their definitions worked out on dense matrices.
 
-use std::convert::Infallible;
 use std::sync::Arc;
 
 use redian_hotspots::{Hotspot, RankBy, Ranking};
 use redian_lda::{Chain, Documents, Settings, Table, TopicCounts, TopicModel};
-use redian_model::DocumentRow;
+use redian_model::{BLOCK_ROWS, Block, DocumentRow, Error};
 
 /// Tokens by topic and word.
 const COUNTS: [[usize; 5]; 4] = [
@@ -39,25 +38,28 @@ fn model() -> TopicModel {
 
 /// `documents` are expected counts by topic.
 fn rank(documents: &[[f32; 4]]) -> Ranking {
-    let row = |(number, counts): (usize, &[f32; 4])| {
-        Ok::<_, Infallible>(DocumentRow {
-            id: number.to_string(),
-            title: String::new(),
-            year: None,
-            label: None,
-            citations: None,
-            downloads: None,
-            keywords: Vec::new(),
-            topics: TopicCounts(
-                (0..)
-                    .zip(*counts)
-                    .filter(|&(_, count)| count > 0.0)
-                    .collect(),
-            ),
-        })
+    let row = |(number, counts): (usize, &[f32; 4])| DocumentRow {
+        id: number.to_string(),
+        title: String::new(),
+        year: None,
+        label: None,
+        citations: None,
+        downloads: None,
+        keywords: Vec::new(),
+        topics: TopicCounts(
+            (0..)
+                .zip(*counts)
+                .filter(|&(_, count)| count > 0.0)
+                .collect(),
+        ),
+    };
+    let rows: Vec<_> = documents.iter().enumerate().map(row).collect();
+    let block = |rows: &[DocumentRow]| {
+        let rows = rows.to_vec();
+        Ok::<Block<_>, Error>(Box::new(|| Ok(rows)))
     };
     Ranking::new(&model(), &WORDS.map(String::from), &[0.0; 4], || {
-        Ok(documents.iter().enumerate().map(row))
+        Ok(rows.chunks(BLOCK_ROWS as usize).map(block))
     })
     .unwrap()
 }

@@ -14,6 +14,7 @@ pub use codec::{decode, encode};
 pub use contents::{DocumentRow, Fitted};
 pub use error::{Error, Result};
 pub use manifest::FORMAT_VERSION;
+pub use rows::{BLOCK_ROWS, Block};
 pub use saved::{ModelWriter, SavedModel};
 pub use staging::StagedRun;
 pub use workspace::discard_unfinished;

@@ -1,9 +1,10 @@
-//! Files of rows that are written and read one at a time: each is its length in four bytes,
-//! little-endian, and then its encoding.
+//! Files of rows that are streamed: each is its length in four bytes, little-endian, and then its
+//! encoding.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, BufReader, BufWriter, Read, Write};
+use std::ops::Range;
+use std::path::PathBuf;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -11,6 +12,11 @@ use serde::de::DeserializeOwned;
 use crate::{Error, Result, decode, encode};
 
 const BUFFER_BYTES: usize = 1 << 16;
+/// Fixed, because floating-point sums are taken within a block and then over blocks.
+pub const BLOCK_ROWS: u64 = 128;
+
+/// Rows that are read but not yet decoded, which any thread may do.
+pub type Block<T> = Box<dyn FnOnce() -> Result<Vec<T>> + Send>;
 
 pub struct RowWriter {
     path: PathBuf,
@@ -45,48 +51,41 @@ impl RowWriter {
     }
 }
 
-/// The `rows` rows of a file, each of which must be `valid`. Ends after the first error.
-pub fn read_rows<T: DeserializeOwned, V: Fn(&T) -> bool>(
+/// The `rows` rows of a file, each of which must be `valid`.
+pub fn read_blocks<T: DeserializeOwned, V: Fn(&T) -> bool + Copy + Send + 'static>(
     path: PathBuf,
     rows: u64,
     valid: V,
-) -> Result<impl Iterator<Item = Result<T>> + use<T, V>> {
+) -> Result<impl Iterator<Item = Result<Block<T>>> + use<T, V>> {
     let file = File::open(&path).map_err(Error::io("read", &path))?;
     let mut file = BufReader::with_capacity(BUFFER_BYTES, file);
-    let mut bytes = Vec::new();
-    let mut failed = false;
-    Ok((1..=rows).map_while(move |number| {
-        if failed {
-            return None;
-        }
-        let row = read_row(&mut file, &mut bytes, &path).and_then(|row| match row {
-            Some(row) if valid(&row) => Ok(row),
-            _ => Err(Error::damaged(
-                &path,
-                format!("row {number} is missing or makes no sense"),
-            )),
+    Ok((0..rows).step_by(BLOCK_ROWS as usize).map(move |first| {
+        let mut bytes = Vec::new();
+        let spans = (0..BLOCK_ROWS.min(rows - first))
+            .map(|_| append_row(&mut file, &mut bytes))
+            .collect::<io::Result<Vec<_>>>()
+            .map_err(|error| match error.kind() {
+                io::ErrorKind::UnexpectedEof => Error::damaged(&path, "rows are missing"),
+                _ => Error::io("read", &path)(error),
+            })?;
+        let path = path.clone();
+        let block: Block<T> = Box::new(move || {
+            let row = |(span, number): (Range<usize>, u64)| {
+                let damaged = || Error::damaged(&path, format!("row {number} makes no sense"));
+                decode(&bytes[span]).ok().filter(valid).ok_or_else(damaged)
+            };
+            spans.into_iter().zip(first + 1..).map(row).collect()
         });
-        failed = row.is_err();
-        Some(row)
+        Ok(block)
     }))
 }
 
-fn read_row<T: DeserializeOwned>(
-    file: &mut impl BufRead,
-    bytes: &mut Vec<u8>,
-    path: &Path,
-) -> Result<Option<T>> {
+fn append_row(file: &mut impl Read, bytes: &mut Vec<u8>) -> io::Result<Range<usize>> {
+    let mut length = [0; 4];
+    file.read_exact(&mut length)?;
+    let start = bytes.len();
     // Reading through `take` allocates no more than the file holds, whatever a length claims.
-    let mut read = |length: u32, bytes: &mut Vec<u8>| {
-        bytes.clear();
-        file.take(length.into())
-            .read_to_end(bytes)
-            .map_err(Error::io("read", path))
-    };
-    read(4, bytes)?;
-    let Ok(length) = bytes[..].try_into().map(u32::from_le_bytes) else {
-        return Ok(None);
-    };
-    read(length, bytes)?;
-    Ok(decode(bytes).ok())
+    file.take(u32::from_le_bytes(length).into())
+        .read_to_end(bytes)?;
+    Ok(start..bytes.len())
 }

@@ -7,7 +7,7 @@ use redian_records::Dropped;
 use serde::{Deserialize, Serialize};
 
 use crate::layout::{DOCUMENTS_FILE, DROPPED_FILE, FITTED_FILE, MODEL_FILES};
-use crate::rows::{RowWriter, read_rows};
+use crate::rows::{Block, RowWriter, read_blocks};
 use crate::{DocumentRow, Error, Fitted, Result, decode, encode, manifest};
 
 /// The rows in the two streamed files. It precedes [`Fitted`] in its file.
@@ -99,9 +99,9 @@ impl SavedModel {
     }
 
     /// The training documents in order, read from disk as they are asked for.
-    pub fn documents(&self) -> Result<impl Iterator<Item = Result<DocumentRow>> + use<>> {
+    pub fn documents(&self) -> Result<impl Iterator<Item = Result<Block<DocumentRow>>> + use<>> {
         let topics = self.fitted.model.topics();
-        read_rows(
+        read_blocks(
             self.folder.join(DOCUMENTS_FILE),
             self.rows.documents,
             move |row: &DocumentRow| row.fits(topics),
@@ -109,8 +109,8 @@ impl SavedModel {
     }
 
     /// The records that were left out.
-    pub fn dropped(&self) -> Result<impl Iterator<Item = Result<Dropped>> + use<>> {
-        read_rows(
+    pub fn dropped(&self) -> Result<impl Iterator<Item = Result<Block<Dropped>>> + use<>> {
+        read_blocks(
             self.folder.join(DROPPED_FILE),
             self.rows.dropped,
             |_: &Dropped| true,

@@ -1,0 +1,115 @@
+//! Gives the words of names the capitals that folding took: BERT, WordNet, LLMs.
+//!
+//! The papers' titles tell. A first capital alone does not count, since many titles give every word one.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::names::{is_chinese, is_han};
+
+/// Looks for the words of some names.
+pub struct Speller<'a>(HashSet<&'a str>);
+
+/// How often each spelling was seen.
+#[derive(Default)]
+pub struct Spellings(HashMap<String, u64>);
+
+fn ends_a_word(character: char) -> bool {
+    !character.is_alphanumeric() || is_han(character)
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(ends_a_word).filter(|word| !word.is_empty())
+}
+
+fn has_inner_capital(word: &str) -> bool {
+    word.chars().skip(1).any(|c| c.is_ascii_uppercase())
+}
+
+impl<'a> Speller<'a> {
+    pub fn new(names: &'a [String]) -> Self {
+        Self(names.iter().flat_map(|name| words(name)).collect())
+    }
+
+    pub fn count<'t>(&self, titles: impl Iterator<Item = &'t str>) -> Spellings {
+        let is_not_all_capitals =
+            |title: &&str| title.contains(char::is_lowercase) || is_chinese(title);
+        let mut seen = HashMap::<&str, u64>::new();
+        let mut lower = String::new();
+        for word in titles.filter(is_not_all_capitals).flat_map(words) {
+            word.clone_into(&mut lower);
+            lower.make_ascii_lowercase();
+            if self.0.contains(lower.as_str()) {
+                *seen.entry(word).or_default() += 1;
+            }
+        }
+        Spellings(
+            seen.into_iter()
+                .map(|(word, count)| (word.to_owned(), count))
+                .collect(),
+        )
+    }
+}
+
+impl Spellings {
+    pub fn merge(&mut self, other: Self) {
+        for (word, count) in other.0 {
+            *self.0.entry(word).or_default() += count;
+        }
+    }
+
+    /// The names, with inner capitals in each word that most titles write so.
+    pub fn apply(&self, names: &[String]) -> Vec<String> {
+        let mut by_word = HashMap::<String, Vec<(u64, &str)>>::new();
+        for (spelling, &count) in &self.0 {
+            let word = by_word.entry(spelling.to_ascii_lowercase()).or_default();
+            word.push((count, spelling));
+        }
+        let usual = |word: &str| {
+            let seen = by_word.get(word)?;
+            let marked = seen
+                .iter()
+                .filter(|(_, spelling)| has_inner_capital(spelling));
+            let count = |(count, _): &(u64, &str)| *count;
+            let is_most = 2 * marked.clone().map(count).sum::<u64>() > seen.iter().map(count).sum();
+            marked
+                .max()
+                .filter(|_| is_most)
+                .map(|(_, spelling)| *spelling)
+        };
+        let respell = |name: &String| {
+            let mut respelled = String::new();
+            for piece in name.split_inclusive(ends_a_word) {
+                let word = piece.trim_end_matches(ends_a_word);
+                respelled += usual(word).unwrap_or(word);
+                respelled += &piece[word.len()..];
+            }
+            respelled
+        };
+        names.iter().map(respell).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn inner_capitals_come_back_where_most_titles_have_them() {
+        let names = ["bert, gpt-4, parsing, care", "svm分类、wordnet、web服务"].map(String::from);
+        let speller = Speller::new(&names);
+        let mut spellings =
+            speller.count(["Parsing With BERT", "CARE: Bert and GPT-4"].into_iter());
+        let more = [
+            "Health Care, BERT and WordNet",
+            "PARSING IN CAPITALS",
+            "PARSING AGAIN",
+            "基于SVM的分类",
+            "Web服务",
+        ];
+        spellings.merge(speller.count(more.into_iter()));
+        assert_eq!(
+            spellings.apply(&names),
+            ["BERT, GPT-4, parsing, care", "SVM分类、WordNet、web服务"]
+        );
+    }
+}
