@@ -26,6 +26,9 @@ pub fn print(outcome: &Outcome) -> Result<()> {
     io::stdout()
         .write_all(table.as_bytes())
         .map_err(Error::Output)?;
+    if outcome.ranking.lacks_background() {
+        say("\nNo topic is spread over all the papers: the background is probably one more theme.");
+    }
     let dropped = match outcome.dropped {
         0 => String::new(),
         dropped => format!(" ({dropped} more left out: see dropped.csv)"),

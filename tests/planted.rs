@@ -94,6 +94,34 @@ fn assert_recovers(topics: usize, spread: u64) {
 }
 
 #[test]
+fn a_theme_that_stands_in_for_the_background_is_pointed_out() {
+    let scratch = Scratch::new();
+    let with = corpus(600, 1);
+    let themes_alone = |line: &str| {
+        let tokens = line.split(' ').filter(|token| token.starts_with("theme"));
+        tokens.collect::<Vec<_>>().join(" ") + "\n"
+    };
+    let without: String = with.lines().map(themes_alone).collect();
+    for (text, topics, is_theme) in [(without, THEMES, true), (with, THEMES + 1, false)] {
+        scratch.write("planted.txt", text);
+        let log = scratch
+            .ok(&format!(
+                "mine planted.txt --pretokenized --topics {topics}"
+            ))
+            .stderr;
+        let background = scratch.table("hotspots/hotspots.csv").pop().unwrap();
+        let page = scratch.read("hotspots/report.html");
+        let signs = [
+            background["words"].starts_with("theme"),
+            background["flags"] == "concentrated",
+            log.contains("one more theme"),
+            page.contains("one more theme"),
+        ];
+        assert_eq!(signs, [is_theme; 4]);
+    }
+}
+
+#[test]
 fn an_even_background_and_the_themes_are_found_at_the_true_k() {
     assert_recovers(THEMES + 1, 0);
 }

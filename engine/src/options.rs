@@ -121,7 +121,7 @@ pub struct Options {
     /// The seed of the random numbers [default: a fixed one]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
-    /// The prior weight of each topic in a document, at the start [default: 5/K]
+    /// The prior weight of each topic in a document, from which learning starts [default: 5/K]
     #[arg(long, value_name = "A", allow_negative_numbers = true)]
     pub alpha: Option<f64>,
     /// The prior weight of each word in a topic [default: 0.01]

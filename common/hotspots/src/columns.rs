@@ -9,6 +9,8 @@ use redian_model::{Block, DocumentRow, Error};
 use crate::map_in_order;
 
 const TYPICAL_PAPERS: usize = 5;
+/// On real papers, generic backgrounds measure 0.1 to 0.4, and themes taken for one 0.75 and more.
+const CONCENTRATED: f64 = 2.0 / 3.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Paper {
@@ -40,6 +42,8 @@ pub struct Totals {
     weights: Vec<f64>,
     /// The documents in which each topic is the strongest.
     pub strongest_in: Vec<u64>,
+    /// Each topic's weight in those documents.
+    weights_as_strongest: Vec<f64>,
     pub typical: Vec<Vec<Paper>>,
 }
 
@@ -49,6 +53,7 @@ impl Totals {
             documents: 0,
             weights: vec![0.0; topics],
             strongest_in: vec![0; topics],
+            weights_as_strongest: vec![0.0; topics],
             typical: vec![Vec::new(); topics],
         }
     }
@@ -64,7 +69,8 @@ impl Totals {
     fn add(&mut self, row: &DocumentRow, weights: &[f64]) {
         self.documents += 1;
         add_to(&mut self.weights, weights);
-        if let [Some((topic, _))] = strongest(weights) {
+        if let [Some((topic, weight))] = strongest(weights) {
+            self.weights_as_strongest[topic] += weight;
             self.strongest_in[topic] += 1;
         }
         for &(topic, _) in &row.topics.0 {
@@ -81,12 +87,20 @@ impl Totals {
     pub fn merge(&mut self, later: Self) {
         self.documents += later.documents;
         add_to(&mut self.weights, &later.weights);
+        add_to(&mut self.weights_as_strongest, &later.weights_as_strongest);
         for (topic, papers) in later.typical.into_iter().enumerate() {
             self.strongest_in[topic] += later.strongest_in[topic];
             for paper in papers {
                 offer(&mut self.typical[topic], paper.weight, || paper);
             }
         }
+    }
+
+    /// Whether most of the topic lies in a minority of documents, which it leads. That is how a
+    /// theme lies; generic words are a lesser part of many documents.
+    pub fn is_concentrated(&self, topic: usize) -> bool {
+        self.weights_as_strongest[topic] > CONCENTRATED * self.weights[topic]
+            && 2 * self.strongest_in[topic] < self.documents
     }
 
     pub fn share(&self, topic: usize) -> f64 {

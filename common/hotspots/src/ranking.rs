@@ -34,6 +34,8 @@ pub struct Hotspot {
     pub topic: usize,
     pub name: String,
     pub background: bool,
+    /// The background lies as a theme does, so the corpus may have no true one.
+    pub concentrated: bool,
     pub tiny: bool,
     /// The Jensen-Shannon divergence from the background, in bits.
     pub jsd: f64,
@@ -92,8 +94,13 @@ impl Ranking {
         let speller = Speller::new(&names);
         let (mut totals, mut spellings) = (Totals::new(model.topics()), Spellings::default());
         let survey = |rows: &[DocumentRow]| {
-            let titles = rows.iter().map(|row| row.title.as_str());
-            (Totals::of(model, rows), speller.count(titles))
+            let texts = rows
+                .iter()
+                .flat_map(|row| row.keywords.iter().chain([&row.title]));
+            (
+                Totals::of(model, rows),
+                speller.count(texts.map(String::as_str)),
+            )
         };
         map_in_order(documents()?, survey, |(more_totals, more_spellings)| {
             totals.merge(more_totals);
@@ -117,6 +124,7 @@ impl Ranking {
                     topic,
                     name,
                     background,
+                    concentrated: background && totals.is_concentrated(topic),
                     tiny: !background && documents < TINY_DOCUMENTS,
                     jsd: jsd[topic],
                     share: totals.share(topic),
@@ -133,6 +141,11 @@ impl Ranking {
         };
         ranking.sort(RankBy::Distinct);
         Ok(ranking)
+    }
+
+    /// Whether the topic called the background looks like one more theme.
+    pub fn lacks_background(&self) -> bool {
+        self.hotspots.iter().any(|hotspot| hotspot.concentrated)
     }
 
     pub fn sort(&mut self, order: RankBy) {

@@ -1,6 +1,6 @@
 //! Gives the words of names the capitals that folding took: BERT, WordNet, LLMs.
 //!
-//! The papers' titles tell. A first capital alone does not count, since many titles give every word one.
+//! The papers' titles and keywords tell. A first capital alone does not count, since many titles give every word one.
 
 use std::collections::{HashMap, HashSet};
 
@@ -21,8 +21,12 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(ends_a_word).filter(|word| !word.is_empty())
 }
 
+/// A capital before a digit, as in L2, counts too.
 fn has_inner_capital(word: &str) -> bool {
-    word.chars().skip(1).any(|c| c.is_ascii_uppercase())
+    let is_inner = |pair: &[u8]| {
+        pair[1].is_ascii_uppercase() || (pair[0].is_ascii_uppercase() && pair[1].is_ascii_digit())
+    };
+    word.as_bytes().windows(2).any(is_inner)
 }
 
 impl<'a> Speller<'a> {
@@ -30,12 +34,12 @@ impl<'a> Speller<'a> {
         Self(names.iter().flat_map(|name| words(name)).collect())
     }
 
-    pub fn count<'t>(&self, titles: impl Iterator<Item = &'t str>) -> Spellings {
+    pub fn count<'t>(&self, texts: impl Iterator<Item = &'t str>) -> Spellings {
         let is_not_all_capitals =
-            |title: &&str| title.contains(char::is_lowercase) || is_chinese(title);
+            |text: &&str| text.contains(char::is_lowercase) || is_chinese(text);
         let mut seen = HashMap::<&str, u64>::new();
         let mut lower = String::new();
-        for word in titles.filter(is_not_all_capitals).flat_map(words) {
+        for word in texts.filter(is_not_all_capitals).flat_map(words) {
             word.clone_into(&mut lower);
             lower.make_ascii_lowercase();
             if self.0.contains(lower.as_str()) {
@@ -57,7 +61,7 @@ impl Spellings {
         }
     }
 
-    /// The names, with inner capitals in each word that most titles write so.
+    /// The names, with inner capitals in each word that is mostly written so.
     pub fn apply(&self, names: &[String]) -> Vec<String> {
         let mut by_word = HashMap::<String, Vec<(u64, &str)>>::new();
         for (spelling, &count) in &self.0 {
@@ -95,7 +99,11 @@ mod tests {
 
     #[test]
     fn inner_capitals_come_back_where_most_titles_have_them() {
-        let names = ["bert, gpt-4, parsing, care", "svm分类、wordnet、web服务"].map(String::from);
+        let names = [
+            "bert, gpt-4, parsing, care, l2",
+            "svm分类、wordnet、web服务",
+        ]
+        .map(String::from);
         let speller = Speller::new(&names);
         let mut spellings =
             speller.count(["Parsing With BERT", "CARE: Bert and GPT-4"].into_iter());
@@ -104,12 +112,15 @@ mod tests {
             "PARSING IN CAPITALS",
             "PARSING AGAIN",
             "基于SVM的分类",
-            "Web服务",
+            "Web服务与L2",
         ];
         spellings.merge(speller.count(more.into_iter()));
         assert_eq!(
             spellings.apply(&names),
-            ["BERT, GPT-4, parsing, care", "SVM分类、WordNet、web服务"]
+            [
+                "BERT, GPT-4, parsing, care, L2",
+                "SVM分类、WordNet、web服务"
+            ]
         );
     }
 }

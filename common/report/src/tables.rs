@@ -36,6 +36,13 @@ pub fn hotspots(ranking: &Ranking) -> Vec<u8> {
             .iter()
             .map(|scored| scored.word.as_str())
             .collect();
+        let flags = [
+            (hotspot.tiny, "tiny"),
+            (hotspot.concentrated, "concentrated"),
+        ];
+        let flags = flags
+            .into_iter()
+            .filter_map(|(is_set, flag)| is_set.then_some(flag));
         sheet.row([
             hotspot.rank.to_string(),
             hotspot.topic.to_string(),
@@ -46,7 +53,7 @@ pub fn hotspots(ranking: &Ranking) -> Vec<u8> {
             words.join("; "),
             hotspot.documents.to_string(),
             decimal(hotspot.coherence),
-            if hotspot.tiny { "tiny" } else { "" }.to_owned(),
+            flags.collect::<Vec<_>>().join("; "),
         ]);
     }
     sheet.into_bytes()
