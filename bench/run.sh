@@ -6,6 +6,7 @@ tools=$root/target/bench
 
 [ -d "$tools/venv" ] || python3 -m venv "$tools/venv"
 "$tools/venv/bin/pip" install --quiet --requirement "$root/bench/requirements.txt"
+[[ " $* " != *" --spark "* ]] || "$tools/venv/bin/pip" install --quiet pyspark==4.3.0 pandas pyarrow
 
 if [ ! -d "$tools/mallet" ]; then
     conda=$(command -v micromamba || command -v mamba || command -v conda) || {

@@ -29,6 +29,7 @@ def main() -> None:
     parser.add_argument("--races", nargs="+", choices=race.RACES, default=list(race.RACES))
     parser.add_argument("--threads", nargs="+", type=int, default=[1, 2])
     parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--spark", action="store_true", help="race Spark MLlib too; needs Java 17")
     arguments = vars(parser.parse_args())
     parts, out = arguments.pop("parts"), arguments["out"]
     out.mkdir(parents=True, exist_ok=True)

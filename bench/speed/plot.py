@@ -13,6 +13,7 @@ STYLES = {
     "tomotopy": ("#0072b2", "s"),
     "MALLET": ("#009e73", "^"),
     "gensim": ("#cc79a7", "D"),
+    "Spark": ("#e69f00", "v"),
 }
 
 
@@ -41,6 +42,6 @@ def draw(panels: dict[str, Panel], path: Path) -> None:
         axes.xaxis.set_minor_formatter(NullFormatter())
         axes.spines[["top", "right"]].set_visible(False)
     handles, labels = figure.axes[0].get_legend_handles_labels()
-    figure.legend(handles, labels, loc="outside upper center", ncols=5, frameon=False)
+    figure.legend(handles, labels, loc="outside upper center", ncols=6, frameon=False)
     with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "redian"}):
         figure.savefig(path, metadata={"Date": None, "Creator": None})

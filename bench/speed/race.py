@@ -6,8 +6,8 @@ from contextlib import closing
 from dataclasses import asdict, dataclass
 from statistics import mean, median
 
-from . import corpus, judge, ours, plot
-from .peers import PEERS, Job
+from . import corpus, judge, ours, peers, plot
+from .peers import Job
 from .setting import Setting, log, markdown
 
 
@@ -30,6 +30,8 @@ RACES = {
 
 # redian fits its warm-up to the sweeps that it is given, so each of these is a run of its own.
 BUDGETS = (20, 30, 40, 50, 60, 80, 100, 130, 160, 200, 300, 400)
+# A peer that is this far above the mark at half time is given up. The mark's own peer is within 6%.
+FAR = 1.15
 
 
 @dataclass(frozen=True)
@@ -58,11 +60,12 @@ def summarise(curves: list[list[Point]], coherences: list[float]) -> Result:
 def run_peer(setting: Setting, name: str, job: Job, until: Point) -> tuple[list[Point], float]:
     """Stops at the sweeps, the seconds or the perplexity of `until`, whichever comes first."""
     curve = []
-    with closing(PEERS[name](setting, job)) as steps:
+    with closing(peers.chosen(setting)[name](setting, job)) as steps:
         while True:
             sweeps, seconds, phi = next(steps)
             curve.append(point := Point(sweeps, seconds, judge.perplexity(job.corpus, phi)))
-            over = sweeps >= until.sweeps or seconds >= until.seconds
+            far = seconds >= until.seconds / 2 and point.perplexity > FAR * until.perplexity
+            over = far or sweeps >= until.sweeps or seconds >= until.seconds
             if over or point.perplexity <= until.perplexity:
                 log(f"{name}, seed {job.seed}: {point}")
                 return curve, judge.coherence(job.corpus, phi)
@@ -77,7 +80,7 @@ def run_peers(setting: Setting, race: Race, jobs: list[Job]) -> dict[str, Result
 
     results = {race.peer: repeat(race.peer, jobs, race.sweeps)}
     mark = results[race.peer].curve[-1]
-    for name in (name for name in PEERS if name != race.peer):
+    for name in (name for name in peers.chosen(setting) if name != race.peer):
         until = Point(10**6, mark.seconds, mark.perplexity)
         curve, coherence = run_peer(setting, name, jobs[0], until)
         won = curve[-1].perplexity <= mark.perplexity and curve[-1].seconds < mark.seconds
@@ -115,7 +118,8 @@ def rows(
     title: str, results: dict[str, Result], mark: float, tokens: int
 ) -> Iterator[dict[str, object]]:
     ends = {name: result.curve[-1] for name, result in results.items()}
-    fastest = min(e.seconds for name, e in ends.items() if name in PEERS and e.perplexity <= mark)
+    theirs = (end for name, end in ends.items() if not name.startswith("redian"))
+    fastest = min(end.seconds for end in theirs if end.perplexity <= mark)
     for name, end in ends.items():
         yield {
             "Race": title,

@@ -18,6 +18,7 @@ class Setting:
     races: list[str]
     threads: list[int]
     repeats: int
+    spark: bool
 
     @property
     def seeds(self) -> range:
