@@ -7,6 +7,8 @@ use crate::wire::{Reader, Writer};
 
 /// Rows are kept in blocks of this many, so that threads can build them side by side.
 pub(crate) const BLOCK_WORDS: usize = 256;
+/// With a cell to add for every so many topics, scanning a row is quicker than tracking its cells.
+const DENSE_FROM: usize = 6;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Rows {
@@ -62,18 +64,22 @@ impl Block {
 
     /// Adds a whole row from a count for every topic.
     pub fn push_dense_row(&mut self, counts: &[i32]) {
+        let start = self.topics.len();
         for (group, counts) in counts.chunks(32).enumerate() {
             // A mask first, since a branch on each count would often be mispredicted.
             let mut filled = counts
                 .iter()
                 .enumerate()
                 .fold(0u32, |mask, (at, &n)| mask | u32::from(n != 0) << at);
-            while filled != 0 {
-                let at = filled.trailing_zeros() as usize;
-                self.push(group * 32 + at, counts[at]);
+            self.topics.extend((0..filled.count_ones()).map(|_| {
+                let at = filled.trailing_zeros();
                 filled &= filled - 1;
-            }
+                (group as u32 * 32 + at) as u16
+            }));
         }
+        let added = self.topics[start..].iter();
+        self.counts
+            .extend(added.map(|&topic| counts[usize::from(topic)]));
         self.end_row();
     }
 
@@ -87,8 +93,7 @@ impl Block {
             writer.number(self.cells(row).len() as u64);
             let mut next = 0;
             for (topic, count) in self.row(row) {
-                writer.number((topic - next) as u64);
-                writer.signed(count);
+                writer.cell(topic - next, count);
                 next = topic + 1;
             }
         }
@@ -97,20 +102,28 @@ impl Block {
 
     fn read(bytes: &[u8], rows: usize, topics: usize) -> Result<Self, Error> {
         let mut reader = Reader::new(bytes);
-        let mut block = Self::with_capacity(bytes.len() / 2);
+        // A cell takes two bytes at least.
+        let most_cells = bytes.len() / 2;
+        let mut block = Self::with_capacity(0);
+        (block.topics, block.counts) = (vec![0; most_cells], vec![0; most_cells]);
+        let mut cells = 0;
         for _ in 0..rows {
             let mut next = 0;
             for _ in 0..reader.up_to(topics)? {
-                let topic = next + reader.up_to(topics)?;
+                let (gap, count) = reader.cell()?;
+                let topic = next + usize::from(gap);
                 ensure(
                     topic < topics,
                     "a count names a topic that the fit does not have",
                 )?;
-                block.push(topic, reader.signed()?);
+                (block.topics[cells], block.counts[cells]) = (topic as u16, count);
+                cells += usize::from(count != 0);
                 next = topic + 1;
             }
-            block.end_row();
+            block.bounds.push(cells as u32);
         }
+        block.topics.truncate(cells);
+        block.counts.truncate(cells);
         reader.finish()?;
         Ok(block)
     }
@@ -143,14 +156,19 @@ impl Rows {
                 .map(|part| part.blocks[index].topics.len())
                 .max();
             let mut block = Block::with_capacity(largest.unwrap_or(0) * 9 / 8);
-            let mut sum = RowSum::new(topics);
+            let blocks: Vec<&Block> = parts.iter().map(|part| &part.blocks[index]).collect();
+            let (mut sum, mut dense) = (RowSum::new(topics), vec![0i32; topics]);
             for row in 0..rows {
-                for part in parts {
-                    part.blocks[index]
-                        .row(row)
-                        .for_each(|(topic, count)| sum.add(topic, count));
+                let cells: usize = blocks.iter().map(|part| part.cells(row).len()).sum();
+                let counts = blocks.iter().flat_map(|part| part.row(row));
+                if cells * DENSE_FROM >= topics {
+                    counts.for_each(|(topic, n)| dense[topic] = dense[topic].wrapping_add(n));
+                    block.push_dense_row(&dense);
+                    dense.fill(0);
+                } else {
+                    counts.for_each(|(topic, count)| sum.add(topic, count));
+                    sum.drain_into(&mut block);
                 }
-                sum.drain_into(&mut block);
             }
             block
         })

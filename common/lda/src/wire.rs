@@ -21,9 +21,16 @@ impl Writer {
         self.0.push(value as u8);
     }
 
-    #[inline]
-    pub fn signed(&mut self, value: i32) {
-        self.number(u64::from(((value << 1) ^ (value >> 31)) as u32));
+    /// The topics passed over since the row's last cell, and a count.
+    #[inline(always)]
+    pub fn cell(&mut self, gap: usize, count: i32) {
+        let (gap, folded) = (gap as u64, u64::from(((count << 1) ^ (count >> 31)) as u32));
+        if gap | folded < 0x80 {
+            self.0.extend_from_slice(&[gap as u8, folded as u8]);
+        } else {
+            self.number(gap);
+            self.number(folded);
+        }
     }
 
     pub fn float(&mut self, value: f64) {
@@ -47,11 +54,13 @@ impl<'a> Reader<'a> {
         Self(bytes)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn number(&mut self) -> Result<u64, Error> {
         let mut value = 0;
         for shift in 0..10 {
-            let byte = *self.0.split_off_first().ok_or(CUT_SHORT)?;
+            let Some(&byte) = self.0.split_off_first() else {
+                return Err(CUT_SHORT);
+            };
             value |= u64::from(byte & 0x7f) << (7 * shift);
             if byte < 0x80 {
                 return Ok(value);
@@ -60,7 +69,7 @@ impl<'a> Reader<'a> {
         Err(Error::Invalid("a number is too long"))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn up_to(&mut self, most: usize) -> Result<usize, Error> {
         let value = self.number()?;
         ensure(value <= most as u64, "a number is out of range")?;
@@ -72,10 +81,19 @@ impl<'a> Reader<'a> {
         self.up_to(self.0.len())
     }
 
-    #[inline]
-    pub fn signed(&mut self) -> Result<i32, Error> {
-        let value = self.up_to(u32::MAX as usize)? as u32;
-        Ok((value >> 1) as i32 ^ -((value & 1) as i32))
+    #[inline(always)]
+    pub fn cell(&mut self) -> Result<(u16, i32), Error> {
+        let (gap, folded) = match *self.0 {
+            [gap, folded, ref rest @ ..] if gap | folded < 0x80 => {
+                self.0 = rest;
+                (gap.into(), folded.into())
+            }
+            _ => (
+                self.up_to(u16::MAX.into())? as u16,
+                self.up_to(u32::MAX as usize)? as u32,
+            ),
+        };
+        Ok((gap, (folded >> 1) as i32 ^ -((folded & 1) as i32)))
     }
 
     pub fn float(&mut self) -> Result<f64, Error> {
