@@ -21,6 +21,8 @@ const ALPHA_HEAT: (f64, f64) = (1.0, 0.1);
 const SMOOTHING: (f64, f64) = (0.15, 0.1);
 /// The part of the warm-up with momentum. That adds noise too, so it ends before the heat does.
 const WITH_MOMENTUM: f64 = 0.9;
+/// The largest α is raised to at most this many times the others.
+const MOST_LEAD: f64 = 8.0;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct WarmUp {
@@ -35,12 +37,12 @@ impl WarmUp {
         }
     }
 
-    /// The priors for a sweep, numbered from 1. α keeps its shape, so a learned one already lets a
-    /// topic of generic words grow.
+    /// The priors for a sweep, numbered from 1. α keeps its shape, but for its largest part.
     pub fn heat(self, sweep: u32, priors: &Priors, tokens: u64, documents: u64) -> Priors {
         let mut heated = priors.clone();
         if let Some(heat) = cool(ALPHA_HEAT, sweep, self.sweeps).filter(|_| documents > 0) {
-            let scale = heat * tokens as f64 / documents as f64 / priors.alpha.iter().sum::<f64>();
+            widen_background(&mut heated.alpha);
+            let scale = heat * tokens as f64 / documents as f64 / heated.alpha.iter().sum::<f64>();
             for alpha in &mut heated.alpha {
                 *alpha = (*alpha * scale).clamp(*PRIOR_RANGE.start(), *PRIOR_RANGE.end());
             }
@@ -55,6 +57,19 @@ impl WarmUp {
     pub fn has_momentum(self, sweep: u32) -> bool {
         f64::from(sweep) <= f64::from(self.sweeps) * WITH_MOMENTUM
     }
+}
+
+/// Raises the largest α by the square of its lead over the others. Frozen counts make a learned α too small, and
+/// the topic of generic words then takes in a small theme to fill itself. Where no topic leads, nothing changes.
+fn widen_background(alpha: &mut [f64]) {
+    let Some(first) = (0..alpha.len()).max_by(|&a, &b| alpha[a].total_cmp(&alpha[b])) else {
+        return;
+    };
+    let largest = alpha[first];
+    let others = || (alpha[..first].iter().chain(&alpha[first + 1..])).map(|own| own / largest);
+    // Their mean is weighted by themselves, so that topics which have emptied make no lead.
+    let lead = others().sum::<f64>() / others().map(|part| part * part).sum::<f64>();
+    alpha[first] *= (lead * lead).min(MOST_LEAD / lead).max(1.0);
 }
 
 /// Falls from `first` to `last` by a constant factor a sweep, and then ends.
@@ -87,4 +102,25 @@ pub(crate) fn look_ahead(before: &Table, now: &Table) -> Table {
         ahead
     });
     Table::new(rows).expect("every count is positive")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_leading_alpha_is_raised_and_only_so_far() {
+        let widened = |first: f64| {
+            let mut alpha = [first, 1.0, 1.0, 1e-4, 1e-4];
+            widen_background(&mut alpha);
+            assert_eq!(alpha[1..], [1.0, 1.0, 1e-4, 1e-4]);
+            alpha[0]
+        };
+        for (first, raised) in [(1.01, 1.0303), (1.5, 3.375), (4.0, 8.0), (9.0, 9.0)] {
+            assert!((widened(first) - raised).abs() < 0.002, "{first}");
+        }
+        let mut equal = [0.1; 7];
+        widen_background(&mut equal);
+        assert_eq!(equal, [0.1; 7]);
+    }
 }
