@@ -13,8 +13,6 @@ pub const TINY_DOCUMENTS: u64 = 5;
 /// How often ranking reads the documents.
 pub const PASSES: u64 = 3;
 const WORDS: usize = 15;
-/// A name may reach further down the list for a whole term.
-const NAME_CANDIDATES: usize = 30;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -89,7 +87,7 @@ impl Ranking {
         coherence: &[f64],
         mut documents: impl FnMut() -> Result<I, E>,
     ) -> Result<Self, E> {
-        let words = best_words(model, vocabulary, NAME_CANDIDATES);
+        let words = best_words(model, vocabulary, WORDS);
         let names = names::of(&words);
         let speller = Speller::new(&names);
         let (mut totals, mut spellings) = (Totals::new(model.topics()), Spellings::default());
@@ -115,8 +113,7 @@ impl Ranking {
             .into_iter()
             .zip(spellings.apply(&names))
             .enumerate()
-            .map(|(topic, (mut words, name))| {
-                words.truncate(WORDS);
+            .map(|(topic, (words, name))| {
                 let background = topic == columns.background;
                 let documents = totals.strongest_in[topic];
                 Hotspot {
