@@ -46,7 +46,10 @@ pub fn run(Arguments { action, remote }: Arguments) -> Result<()> {
         Action::List { json: true } => ask(&remote, Client::list)?.iter().map(json).collect(),
         Action::List { json: false } => table(&ask(&remote, Client::list)?),
         Action::Watch { id } => vec![state(ask(&remote, |client| client.watch(&id))?)],
-        Action::Cancel { id } => vec![state(ask(&remote, |client| client.cancel(&id))?)],
+        Action::Cancel { id } => match ask(&remote, |client| client.cancel(&id))? {
+            job if job.state() == State::Cancelled => vec![state(job)],
+            job => vec![state(job) + "; there was nothing to cancel"],
+        },
         Action::Delete { id } => {
             ask(&remote, |client| client.delete(&id))?;
             vec![format!("job {id} is deleted")]

@@ -7,7 +7,7 @@ use redian_engine::{Error, Result};
 #[group(skip)]
 pub struct Arguments {
     /// Print the job's id and return; `redian jobs fetch` writes its RUN later
-    #[arg(long)]
+    #[arg(long, conflicts_with = "out")]
     detach: bool,
     #[command(flatten)]
     job: crate::mine::Arguments,

@@ -176,3 +176,54 @@ fn the_real_exports_are_mined_as_they_are() {
     assert_eq!((repeats.len(), kept.len()), (100, 50));
     assert!(kept.is_subset(&column(&documents, "id").into_iter().collect()));
 }
+
+#[test]
+fn word_lists_and_results_are_not_taken_for_papers() {
+    let scratch = Scratch::new();
+    scratch.write("a.ris", written(&papers(60), RIS));
+    scratch.write("mine.txt", "coral reef\n");
+    let log = scratch.ok("mine . --dictionary mine.txt --sweeps 5").stderr;
+    assert!(log.contains("Read 60 records from 1 file"), "{log}");
+    assert!(log.contains("mine.txt is passed over") && !log.contains("partial"));
+    let tokens = scratch.ok("tokens . --stop-words mine.txt");
+    assert_eq!(tokens.json_lines().len(), 60);
+    scratch.fails(
+        "mine hotspots --out again",
+        1,
+        &["earlier run", "redian report"],
+    );
+}
+
+#[test]
+fn a_column_that_may_be_the_title_is_pointed_out() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "a.csv",
+        "Paper,Abstract\nReefs,Corals bleach in warm water.\n",
+    );
+    let log = scratch.ok("records a.csv").stderr;
+    assert!(
+        log.contains("--column title=HEADER") && log.contains("\"Paper\""),
+        "{log}"
+    );
+    let log = scratch.ok("records a.csv --column title=Paper").stderr;
+    assert!(!log.contains("--column"), "{log}");
+}
+
+#[test]
+fn a_wrong_encoding_and_a_crowded_dictionary_are_named() {
+    let scratch = Scratch::with_example();
+    // 标题,摘要 in GBK.
+    scratch.write("a.csv", b"\xb1\xea\xcc\xe2,\xd5\xaa\xd2\xaa\na,b\n");
+    scratch.fails(
+        "records a.csv --encoding utf-8",
+        1,
+        &["a.csv", "--encoding"],
+    );
+    scratch.write("terms.txt", "1,2-二氯乙烷\n石墨烯，碳纳米管\n");
+    scratch.fails(
+        "tokens papers.jsonl --dictionary terms.txt",
+        1,
+        &["line 2", "several terms"],
+    );
+}

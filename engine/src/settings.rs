@@ -19,11 +19,20 @@ impl InputOptions {
             encoding: self.encoding.clone(),
             strict: self.strict,
             verbatim,
+            word_lists: Vec::new(),
         }
     }
 }
 
 impl VocabularyOptions {
+    pub(crate) fn read_options(&self, input: &InputOptions) -> ReadOptions {
+        let lists = [&self.dictionary, &self.stop_words, &self.synonyms];
+        ReadOptions {
+            word_lists: lists.into_iter().flatten().cloned().collect(),
+            ..input.read_options(self.pretokenized)
+        }
+    }
+
     /// Reads the user's word lists.
     pub(crate) fn text_settings(&self) -> Result<TextSettings> {
         let list = |path: &Option<PathBuf>, kind| {
@@ -62,7 +71,7 @@ impl Options {
     }
 
     pub fn read_options(&self) -> ReadOptions {
-        self.input.read_options(self.vocabulary.pretokenized)
+        self.vocabulary.read_options(&self.input)
     }
 
     pub fn text_settings(&self) -> Result<TextSettings> {

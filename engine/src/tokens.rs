@@ -29,7 +29,7 @@ pub fn tokens(
     let mut ids = Vec::new();
     let summary = for_each_batch(
         inputs,
-        &options.read_options(vocabulary.pretokenized),
+        &vocabulary.read_options(options),
         control,
         |_| None,
         |batch| {

@@ -34,7 +34,10 @@ fn jobs_wait_their_turn_and_can_be_cancelled_and_deleted() {
     first.finish().failed(1, &["job 1 was cancelled"]);
     cluster.ok("jobs watch 4");
     assert_eq!(cluster.states(), ["cancelled", "done", "cancelled", "done"]);
-    assert_eq!(cluster.ok("jobs cancel 4").stdout, "job 4 is done\n");
+    assert_eq!(
+        cluster.ok("jobs cancel 4").stdout,
+        "job 4 is done; there was nothing to cancel\n"
+    );
     cluster.fails("jobs fetch 1", &["job 1 was cancelled"]);
     assert_eq!(names(&scratch, "state/jobs"), ["2", "4"]);
     assert_eq!(names(&scratch, "state/jobs/4"), ["model-0"]);

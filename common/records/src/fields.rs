@@ -90,7 +90,7 @@ const NAMES: [(Field, &[&str]); 10] = [
     (
         Field::Keywords,
         &[
-            "keywords keyword authorkeywords authorkeyword authkeywords 关键词 關鍵詞 关键字 關鍵字 \
+            "keywords keyword authorkeywords authorkeyword authkeywords keyterms 关键词 關鍵詞 关键字 關鍵字 \
          中文关键词 中文關鍵詞 作者关键词 作者关键字 作者關鍵字",
             "keywordsdisplayname manualtags 主题词 主題詞",
             "indexkeywords keywordsplus ieeeterms meshterms automatictags 英文关键词 索引关键字 索引關鍵字",
@@ -99,7 +99,7 @@ const NAMES: [(Field, &[&str]); 10] = [
     (
         Field::Year,
         &[
-            "year publicationyear pubyear yearpublished publishedyear yearofpublication 年 年份 年度 \
+            "year publicationyear pubyear pubyr yearpublished publishedyear yearofpublication 年 年份 年度 \
          年代 发表年份 發表年份 发表年度 发表年 出版年 出版年份 学位年度 学位授予年度 年代卷期 年卷期",
             "date publicationdate pubdate pubtime published publisheddate publishdate datepublished \
          publishedat publishtime coverdate issued 日期 时间 時間 发表时间 發表時間 发表日期 \
@@ -281,6 +281,14 @@ pub(crate) fn listed(names: &[String]) -> String {
 }
 
 pub(crate) fn no_text_column(names: &[String]) -> String {
+    if names
+        .iter()
+        .any(|name| name.contains(char::REPLACEMENT_CHARACTER))
+    {
+        return "the header cannot be read in this encoding; \
+                give the right --encoding, or leave it out"
+            .into();
+    }
     format!(
         "no text column (title, abstract or text) among {}; \
          name one with --column text=HEADER, or add a header",

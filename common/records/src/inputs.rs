@@ -43,7 +43,11 @@ impl InputFile {
     }
 }
 
-pub(crate) fn list(inputs: &[PathBuf]) -> Result<Vec<InputFile>, ReadError> {
+/// `word_lists` are passed over where a folder holds them.
+pub(crate) fn list(
+    inputs: &[PathBuf],
+    word_lists: &[PathBuf],
+) -> Result<Vec<InputFile>, ReadError> {
     let several_folders = inputs.iter().filter(|path| path.is_dir()).count() > 1;
     let mut files = Vec::new();
     for path in inputs {
@@ -53,6 +57,14 @@ pub(crate) fn list(inputs: &[PathBuf]) -> Result<Vec<InputFile>, ReadError> {
         };
         let is_stdin = path == Path::new("-");
         if !is_stdin && path.metadata().map_err(failed)?.is_dir() {
+            if is_run(path) {
+                return Err(ReadError::File {
+                    place: path.display().to_string(),
+                    reason: "these are the results of an earlier run; name the papers instead, \
+                             or use `redian report` to draw the results again"
+                        .into(),
+                });
+            }
             let label = last_components(&path.canonicalize().map_err(failed)?, 1);
             walk(path, several_folders.then_some(label), &mut files);
         } else {
@@ -71,6 +83,16 @@ pub(crate) fn list(inputs: &[PathBuf]) -> Result<Vec<InputFile>, ReadError> {
             });
         }
     }
+    for list in word_lists.iter().flat_map(|path| path.canonicalize()) {
+        let is_list = |file: &&mut InputFile| {
+            file.in_folder
+                && file.path.file_name() == list.file_name()
+                && file.path.canonicalize().is_ok_and(|path| path == list)
+        };
+        for file in files.iter_mut().filter(is_list) {
+            file.stray = Some("one of your word lists".into());
+        }
+    }
     lengthen_shared_names(&mut files);
     Ok(files)
 }
@@ -80,7 +102,8 @@ fn walk(folder: &Path, folder_label: Option<String>, files: &mut Vec<InputFile>)
         .min_depth(1)
         .follow_links(true)
         .sort_by_file_name()
-        .into_iter();
+        .into_iter()
+        .filter_entry(|entry| !is_unfinished_run(entry));
     while let Some(entry) = entries.next() {
         let (path, depth, stray) = match entry {
             Ok(entry) => {
@@ -120,13 +143,21 @@ fn walk(folder: &Path, folder_label: Option<String>, files: &mut Vec<InputFile>)
     }
 }
 
+fn is_run(folder: &Path) -> bool {
+    folder.join("run.json").is_file() && folder.join("model").is_dir()
+}
+
+/// It may be this very job's, which the user need not hear of.
+fn is_unfinished_run(entry: &walkdir::DirEntry) -> bool {
+    (entry.file_name().to_string_lossy()).starts_with(".redian-partial-")
+}
+
 fn why_stray(entry: &walkdir::DirEntry) -> Option<&'static str> {
     let name = entry.file_name().to_string_lossy();
     if name.starts_with('.') || name.starts_with("~$") || name == "__MACOSX" {
         Some("hidden or temporary")
     } else if entry.file_type().is_dir() {
-        let is_run = entry.path().join("run.json").is_file() && entry.path().join("model").is_dir();
-        is_run.then_some("the results of an earlier run")
+        is_run(entry.path()).then_some("the results of an earlier run")
     } else {
         (!entry.file_type().is_file()).then_some("not a regular file")
     }

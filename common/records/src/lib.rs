@@ -47,7 +47,7 @@ pub fn read(
         .as_deref()
         .map(source::encoding_named)
         .transpose()?;
-    let files = inputs::list(inputs)?;
+    let files = inputs::list(inputs, &options.word_lists)?;
     let mut collector = Collector::new(options, &columns, sink);
     for file in &files {
         collector.begin_file(file);

@@ -53,4 +53,6 @@ pub struct ReadOptions {
     pub strict: bool,
     /// Text is not cleaned.
     pub verbatim: bool,
+    /// Files that hold no records, though they may lie in a folder of records.
+    pub word_lists: Vec<std::path::PathBuf>,
 }

@@ -74,6 +74,16 @@ impl WordList {
                 [alone] if self == Self::Synonyms => format!(
                     "\"{alone}\" has no synonym; write the word to show, then its other forms, parted by commas"
                 ),
+                // Outside Chinese a term may hold a comma: 1,2-dichloroethane.
+                [term]
+                    if self == Self::Dictionary
+                        && cells(term)
+                            .filter(|cell| cell.contains(crate::fold::is_han))
+                            .count()
+                            > 1 =>
+                {
+                    format!("\"{term}\" is several terms; put each on a line of its own")
+                }
                 _ => continue,
             };
             return Err(Error::BadList {

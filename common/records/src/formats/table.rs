@@ -87,6 +87,24 @@ impl Header {
         }
     }
 
+    /// A table of papers that lacks titles or abstracts may have them under a name that is not known.
+    fn doubt(&self) -> Option<String> {
+        let has = |field| self.slots.iter().flatten().any(|slot| slot.field == field);
+        let lacking = [Field::Abstract, Field::Title]
+            .into_iter()
+            .find(|&field| !has(field) && !has(Field::Text))?
+            .name();
+        let named = self.names.iter().zip(&self.slots);
+        let unknown = named.filter(|(_, slot)| slot.is_none());
+        let unread = fields::listed(&unknown.map(|(name, _)| name.clone()).collect::<Vec<_>>());
+        (!unread.is_empty()).then(|| {
+            format!(
+                "no column is known as the {lacking}; if one is, use --column {lacking}=HEADER. \
+                 Not read: {unread}"
+            )
+        })
+    }
+
     fn check_unambiguous(&self, line: u64) -> Step {
         for field in [Field::Title, Field::Abstract, Field::Text] {
             let ranks = || {
@@ -248,8 +266,11 @@ impl Table {
         self.header = None;
     }
 
-    fn set_header(&mut self, header: Header, line: u64, out: &Collector) -> Step {
+    fn set_header(&mut self, header: Header, line: u64, out: &mut Collector) -> Step {
         header.check_unambiguous(line)?;
+        if let Some(doubt) = header.doubt() {
+            out.warn_at(line, &doubt)?;
+        }
         out.columns.note_header(&header.names);
         self.header = Some(header);
         Ok(())
