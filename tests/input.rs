@@ -150,7 +150,8 @@ fn the_real_exports_are_mined_as_they_are() {
         return;
     };
     let scratch = Scratch::new();
-    crate::harness::run(scratch.command("mine --sweeps 5").arg(exports)).succeeded();
+    let mined = crate::harness::run(scratch.command("mine --sweeps 5").arg(exports)).succeeded();
+    assert!(!mined.stderr.contains("--column"), "{}", mined.stderr);
     let expected = std::fs::read(real_data("exports.expected.json").unwrap()).unwrap();
     let expected: Vec<Value> = serde_json::from_slice(&expected).unwrap();
     let records: u64 = expected.iter().flat_map(|f| f["records"].as_u64()).sum();

@@ -268,7 +268,8 @@ impl Table {
 
     fn set_header(&mut self, header: Header, line: u64, out: &mut Collector) -> Step {
         header.check_unambiguous(line)?;
-        if let Some(doubt) = header.doubt() {
+        // CNKI's later headers are for other kinds of publication, some of which have no abstracts.
+        if let Some(doubt) = header.doubt().filter(|_| self.header.is_none()) {
             out.warn_at(line, &doubt)?;
         }
         out.columns.note_header(&header.names);

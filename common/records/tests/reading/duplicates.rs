@@ -144,3 +144,11 @@ fn planted_copies_repeat_their_fullest_form_in_any_order() {
         assert_eq!(verdicts(&records).duplicates(), records.len() - 60);
     }
 }
+
+/// Among so many, several pairs of abstracts share any 32 bits of their hashes.
+#[test]
+fn a_quarter_of_a_million_editorials_stay_apart() {
+    let editorial = |number: u32| paper("Editorial", 2020, "", &number.to_string());
+    let records: Vec<Record> = (0..250_000).map(editorial).collect();
+    assert_eq!(verdicts(&records).duplicates(), 0);
+}
