@@ -1,5 +1,6 @@
 """The peers. Each trains in steps for as long as it is asked, and only its training is timed."""
 
+import random
 import subprocess
 from collections import Counter
 from collections.abc import Callable, Generator
@@ -73,6 +74,8 @@ def train_gensim(_: Setting, job: Job) -> Steps:
     """A step is one pass of online variational Bayes."""
     ids = job.corpus.ids
     bags = [list(Counter(ids[word] for word in words).items()) for words in job.corpus.train]
+    # Learning online, it would forget the early years of a corpus that is in order of time.
+    random.Random(job.seed).shuffle(bags)
     model = gensim_model(job.threads)(
         id2word=dict(enumerate(ids)),
         num_topics=job.topics,

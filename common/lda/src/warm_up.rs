@@ -13,10 +13,14 @@ use crate::rows::{Block, Rows};
 use crate::settings::PRIOR_RANGE;
 use crate::{Settings, Table};
 
-const MOST_SWEEPS: u32 = 80;
+const USUAL_SWEEPS: u32 = 80;
+/// A fit that is given more sweeps spends nine tenths of them warm, up to this many.
+const MOST_SWEEPS: u32 = 200;
 const LEAST_PLAIN_SWEEPS: u32 = 3;
 /// Σα over the mean length of a document, at the start and at the end.
 const ALPHA_HEAT: (f64, f64) = (1.0, 0.1);
+/// A fixed α below that end lowers the whole curve, to this part at the least.
+const LEAST_HEAT: f64 = 0.3;
 /// Vβ over a topic's tokens. In proportion to each topic, since one β for all would drown the small ones.
 const SMOOTHING: (f64, f64) = (0.15, 0.1);
 /// The part of the warm-up with momentum. That adds noise too, so it ends before the heat does.
@@ -27,13 +31,18 @@ const MOST_LEAD: f64 = 8.0;
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct WarmUp {
     pub sweeps: u32,
+    is_alpha_fixed: bool,
 }
 
 impl WarmUp {
     pub fn of(settings: &Settings) -> Self {
-        let room = settings.sweeps.unwrap_or(u32::MAX);
+        let within = |all: u32| {
+            let longer = (all - all / 10).clamp(USUAL_SWEEPS, MOST_SWEEPS);
+            longer.min(all.saturating_sub(LEAST_PLAIN_SWEEPS))
+        };
         Self {
-            sweeps: room.saturating_sub(LEAST_PLAIN_SWEEPS).min(MOST_SWEEPS),
+            sweeps: settings.sweeps.map_or(USUAL_SWEEPS, within),
+            is_alpha_fixed: !settings.learn_alpha,
         }
     }
 
@@ -42,7 +51,11 @@ impl WarmUp {
         let mut heated = priors.clone();
         if let Some(heat) = cool(ALPHA_HEAT, sweep, self.sweeps).filter(|_| documents > 0) {
             widen_background(&mut heated.alpha);
-            let scale = heat * tokens as f64 / documents as f64 / heated.alpha.iter().sum::<f64>();
+            let mut scale = tokens as f64 / documents as f64 / heated.alpha.iter().sum::<f64>();
+            if self.is_alpha_fixed {
+                scale *= (1.0 / (ALPHA_HEAT.1 * scale)).clamp(LEAST_HEAT, 1.0);
+            }
+            scale *= heat;
             for alpha in &mut heated.alpha {
                 *alpha = (*alpha * scale).clamp(*PRIOR_RANGE.start(), *PRIOR_RANGE.end());
             }
@@ -122,5 +135,33 @@ mod tests {
         let mut equal = [0.1; 7];
         widen_background(&mut equal);
         assert_eq!(equal, [0.1; 7]);
+    }
+
+    #[test]
+    fn a_small_fixed_alpha_ends_the_warm_up_cooler() {
+        // Documents of 100 tokens, so that Σα usually ends at 10.
+        let last_sum = |alpha: f64, learn_alpha: bool| {
+            let warm_up = WarmUp::of(&Settings {
+                learn_alpha,
+                ..Settings::new(10)
+            });
+            let priors = Priors {
+                alpha: vec![alpha; 10],
+                beta: 0.01,
+            };
+            warm_up
+                .heat(warm_up.sweeps, &priors, 700, 7)
+                .alpha
+                .iter()
+                .sum::<f64>()
+        };
+        for (alpha, learned, sum) in [
+            (0.5, true, 10.0),
+            (2.0, false, 10.0),
+            (0.5, false, 5.0),
+            (0.01, false, 3.0),
+        ] {
+            assert!((last_sum(alpha, learned) - sum).abs() < 1e-9, "{alpha}");
+        }
     }
 }

@@ -220,7 +220,12 @@ impl Fingerprint {
                 .as_ref()
                 .map_or(0, |doi| hash(&doi.trim().to_lowercase())),
             // Thousands of records may bear a common title: too many for 32 bits to tell apart.
-            title: hash(&title) ^ if common_title { anchors[0].rotate_left(32) } else { 0 },
+            title: hash(&title)
+                ^ if common_title {
+                    anchors[0].rotate_left(32)
+                } else {
+                    0
+                },
             abstract_start: anchors[0] as u32,
             abstract_end: anchors[1] as u32,
             fullness: fullness(record),
