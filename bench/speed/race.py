@@ -30,7 +30,7 @@ RACES = {
 
 # redian fits its warm-up to the sweeps that it is given, so each of these is a run of its own.
 BUDGETS = (20, 30, 40, 50, 60, 80, 100, 130, 160, 200, 300, 400)
-# A peer that is this far above the mark at half time is given up. The mark's own peer is within 6%.
+# A peer that is this far above the mark at half time cannot catch up, and is given up.
 FAR = 1.15
 
 
