@@ -30,6 +30,10 @@ class Corpus:
     def tokens(self) -> int:
         return sum(map(len, self.train))
 
+    def bags(self) -> list[Counter[int]]:
+        """Each training document's counts, by word number."""
+        return [Counter(self.ids[word] for word in words) for words in self.train]
+
 
 def read_lines(path: Path) -> list[str]:
     with gzip.open(path, "rt", encoding="utf-8") as lines:

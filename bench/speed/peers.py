@@ -2,7 +2,6 @@
 
 import random
 import subprocess
-from collections import Counter
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from itertools import count
@@ -73,7 +72,7 @@ def train_mallet(setting: Setting, job: Job) -> Steps:
 def train_gensim(_: Setting, job: Job) -> Steps:
     """A step is one pass of online variational Bayes."""
     ids = job.corpus.ids
-    bags = [list(Counter(ids[word] for word in words).items()) for words in job.corpus.train]
+    bags = [list(bag.items()) for bag in job.corpus.bags()]
     # Learning online, it would forget the early years of a corpus that is in order of time.
     random.Random(job.seed).shuffle(bags)
     model = gensim_model(job.threads)(

@@ -1,6 +1,5 @@
 """Spark MLlib as a peer. It is large and slow, so it is installed and run only on request."""
 
-from collections import Counter
 from itertools import count
 from time import perf_counter
 
@@ -16,10 +15,7 @@ from .setting import ALPHA, BETA, Setting
 def train(setting: Setting, job: Job) -> Steps:
     """EM, the better of its two optimisers. It cannot go on from a model, so each step starts anew."""
     ids = job.corpus.ids
-    bags = [
-        (Vectors.sparse(len(ids), Counter(ids[word] for word in words)),)
-        for words in job.corpus.train
-    ]
+    bags = [(Vectors.sparse(len(ids), bag),) for bag in job.corpus.bags()]
     builder = (
         SparkSession.builder.master(f"local[{job.threads}]")
         .config("spark.driver.host", "127.0.0.1")
