@@ -24,6 +24,12 @@ impl Options {
         {
             *list = path.with_file_name(&*list);
         }
+        // Unless it is there, it is a name and no path.
+        if let Some(source) = &mut file.embeddings
+            && path.with_file_name(&*source).exists()
+        {
+            *source = path.with_file_name(&*source);
+        }
         let (mut merged, unset) = (fields(&file), fields(&Self::default()));
         merged.extend(
             fields(&self)

@@ -30,6 +30,7 @@ pub enum Stage {
     Word2Vec,
     Embeddings,
     Network,
+    Encode,
 }
 
 impl fmt::Display for Stage {
@@ -56,6 +57,7 @@ impl fmt::Display for Stage {
             Self::Word2Vec => "Learning word vectors",
             Self::Embeddings => "Reading word vectors",
             Self::Network => "Training the network",
+            Self::Encode => "Reading the texts with the encoder",
         })
     }
 }

@@ -14,7 +14,8 @@ const TOPIC_WORDS: &str = "topic_words.npy";
 const DOC_TOPICS: &str = "doc_topics.npy";
 const ALPHA: &str = "alpha.npy";
 
-/// Writes five files in `out`, which may hold others. Only an earlier export's are replaced.
+/// Writes five files in `out`, which may hold others, or four for an embedded topic model, which has
+/// no α. Only an earlier export's are replaced.
 pub fn export(run: &Path, out: &Path, control: &Control) -> Result<()> {
     let saved = SavedModel::open(&run.join(layout::MODEL))?;
     let (model, words) = (&saved.fitted().model, saved.fitted().pipeline.words());
@@ -53,11 +54,14 @@ pub fn export(run: &Path, out: &Path, control: &Control) -> Result<()> {
             Ok(())
         })
     };
-    array(
-        ALPHA,
-        &[topics],
-        &mut [Ok(model.alpha().to_vec())].into_iter(),
-    )?;
+    let has_alpha = saved.fitted().embedded.is_none();
+    if has_alpha {
+        array(
+            ALPHA,
+            &[topics],
+            &mut [Ok(model.alpha().to_vec())].into_iter(),
+        )?;
+    }
     let phi = (0..model.topics()).map(|topic| Ok(model.word_probabilities(topic)));
     array(
         TOPIC_WORDS,
@@ -66,7 +70,13 @@ pub fn export(run: &Path, out: &Path, control: &Control) -> Result<()> {
     )?;
     let mut theta = rows()?.map(|row| Ok(model.topic_weights(&row?.topics)));
     array(DOC_TOPICS, &[documents, topics], &mut theta)?;
-    Ok(staged.commit()?)
+    staged.commit()?;
+    // Another model's would pass for this one's.
+    let stale = out.join(ALPHA);
+    if !has_alpha && stale.exists() {
+        std::fs::remove_file(&stale).map_err(Error::io("remove", &stale))?;
+    }
+    Ok(())
 }
 
 fn check_replaceable(out: &Path) -> Result<()> {
@@ -75,7 +85,7 @@ fn check_replaceable(out: &Path) -> Result<()> {
         .into_iter()
         .find(exists)
     {
-        Some(name) if ![TOPIC_WORDS, ALPHA].iter().all(exists) => Err(Error::Failed(format!(
+        Some(name) if ![TOPIC_WORDS, DOC_TOPICS].iter().all(exists) => Err(Error::Failed(format!(
             "{} would be overwritten, and is not from an earlier export; name another folder with --out",
             out.join(name).display()
         ))),

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use redian_lda::{Estimator, InstructionSet};
 use redian_model::{DocumentRow, SavedModel, layout};
 use redian_records::{Dropped, Record};
 use redian_report::tables;
 use redian_text::{Encoder, Segmenter, Sentences};
 
+use crate::inference::Inference;
 use crate::input::for_each_batch;
 use crate::{Control, Error, Event, InputOptions, Result, Stage};
 
@@ -24,24 +24,23 @@ pub fn infer(
     out: &mut dyn Write,
     control: &Control,
 ) -> Result<()> {
-    let instruction_set = InstructionSet::from_env()?;
     let fitted = SavedModel::open(&run.join(layout::MODEL))?.into_fitted();
     control.emit(Event::Stage(Stage::Infer));
     let model = Arc::new(fitted.model);
-    let ((segmenter, encoder), estimator) = rayon::join(
+    let ((segmenter, encoder), inference) = rayon::join(
         || {
             (
                 Segmenter::new(fitted.pipeline.lexicon()),
                 Encoder::new(&fitted.pipeline),
             )
         },
-        || Estimator::new(fitted.kind, Arc::clone(&model), instruction_set),
+        || Inference::new(fitted.kind, Arc::clone(&model), fitted.embedded.as_ref()),
     );
+    let inference = inference?;
     let block = |records: &[Record]| {
         let texts = encoder.sentences(&segmenter.segment(0, records));
-        let row = |(record, text): (&Record, &Sentences)| {
-            DocumentRow::new(record, estimator.infer(text.iter()))
-        };
+        let row =
+            |(record, text): (&Record, &Sentences)| DocumentRow::new(record, inference.infer(text));
         let rows: Vec<DocumentRow> = records.iter().zip(&texts).map(row).collect();
         let known = texts.iter().map(|text| !text.words.is_empty());
         (

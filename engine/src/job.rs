@@ -9,7 +9,17 @@ use redian_worker::Worker;
 
 use crate::{Error, Options, Result};
 
+/// Of a job that the scheduler does from start to end, on workers or not.
 pub(crate) fn spec(options: &Options) -> Result<JobSpec> {
+    if options.is_embedded() {
+        return Err(Error::usage(
+            "--model etm is not distributed; run it on one machine with `redian mine`, or use --model lda",
+        ));
+    }
+    local_spec(options)
+}
+
+pub(crate) fn local_spec(options: &Options) -> Result<JobSpec> {
     options.validate()?;
     let spec = JobSpec {
         text: options.text_settings()?,

@@ -7,9 +7,12 @@ mod control;
 pub mod counts;
 mod doubts;
 mod error;
+#[cfg_attr(not(feature = "neural"), path = "etm/absent.rs")]
+mod etm;
 mod export;
 mod files;
 mod infer;
+mod inference;
 mod input;
 mod job;
 mod memory;
@@ -22,6 +25,8 @@ mod report;
 mod run_json;
 mod settings;
 mod tokens;
+#[cfg(feature = "neural")]
+mod vectors;
 mod weights;
 
 pub use control::{Control, Event, Stage};

@@ -116,12 +116,15 @@ pub enum ModelKind {
     Lda,
     /// Each sentence has a topic, which yields phrases; suits short texts
     Sentence,
+    /// The embedded topic model, whose topics are points among word vectors
+    Etm,
 }
 
 impl From<ModelKind> for redian_lda::ModelKind {
     fn from(kind: ModelKind) -> Self {
         match kind {
-            ModelKind::Lda => Self::Lda,
+            // Both take a text as a bag of words.
+            ModelKind::Lda | ModelKind::Etm => Self::Lda,
             ModelKind::Sentence => Self::Sentence,
         }
     }
@@ -168,6 +171,14 @@ pub struct Options {
     /// The kind of model [default: lda]
     #[arg(long, value_name = "KIND", ignore_case = true)]
     pub model: Option<ModelKind>,
+    /// Word vectors: word2vec (learned from the texts), or a FILE in its text format; for etm also
+    /// electra, or a BERT's or ELECTRA's DIR or NAME on the Hugging Face hub [default: word2vec]
+    #[arg(long, value_name = "SOURCE")]
+    #[serde(serialize_with = "readable_path")]
+    pub embeddings: Option<PathBuf>,
+    /// Give a word an entry for each of its senses; needs --model etm and an encoder
+    #[arg(long)]
+    pub senses: bool,
 
     #[command(flatten)]
     #[serde(flatten)]

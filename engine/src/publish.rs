@@ -198,7 +198,7 @@ fn overview(saved: &SavedModel, facts: &RunFacts) -> Overview {
         read: facts.read.clone(),
         documents: saved.document_count(),
         dropped: saved.dropped_count(),
-        tokens: fitted.model.table().topic_totals().iter().sum(),
+        tokens: fitted.tokens(),
         vocabulary: fitted.model.words() as u64,
     }
 }

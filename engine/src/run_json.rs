@@ -64,8 +64,9 @@ struct RunJson<'a> {
     coherence: f64,
     #[serde(flatten)]
     facts: RunFacts,
-    beta: f64,
-    alpha: &'a [f64],
+    /// An embedded topic model has neither.
+    beta: Option<f64>,
+    alpha: Option<&'a [f64]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     choice: Option<&'a Choice>,
 }
@@ -89,6 +90,7 @@ pub fn describe(
         *time = (*time * 1e4).round() / 1e4;
     }
     facts.options.adopt(fitted);
+    let has_priors = fitted.embedded.is_none();
     let json = RunJson {
         program: layout::PROGRAM,
         version: env!("CARGO_PKG_VERSION"),
@@ -102,8 +104,8 @@ pub fn describe(
         background_topic: ranking.background_topic,
         coherence: fitted.coherence.iter().sum::<f64>() / fitted.coherence.len() as f64,
         facts,
-        beta: fitted.model.beta(),
-        alpha: fitted.model.alpha(),
+        beta: has_priors.then(|| fitted.model.beta()),
+        alpha: has_priors.then(|| fitted.model.alpha()),
         choice: fitted.choice.as_ref(),
     };
     serde_json::to_string_pretty(&json).expect("every key is a string or an integer")

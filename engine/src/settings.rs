@@ -1,14 +1,14 @@
 //! From the user's options to the settings of each part.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use redian_model::Fitted;
+use redian_model::{Fitted, VectorSource};
 use redian_proto::{Fit, Topics};
 use redian_records::ReadOptions;
 use redian_text::{TextSettings, WordList, read_word_list};
 
-use crate::{Error, InputOptions, Options, Result, VocabularyOptions};
+use crate::{Error, InputOptions, ModelKind, Options, Result, VocabularyOptions};
 
 const MAX_THREADS: usize = 1024;
 
@@ -56,7 +56,26 @@ impl VocabularyOptions {
 impl Options {
     /// Refuses a wrong call before any work is done.
     pub fn validate(&self) -> Result<()> {
+        let has_priors = self.alpha.or(self.beta).is_some() || self.fixed_priors || self.learn_beta;
+        if self.is_embedded() && has_priors {
+            return Err(Error::usage(
+                "--model etm has no alpha and no beta; leave out --alpha, --beta, --fixed-priors and --learn-beta",
+            ));
+        }
+        if !self.is_embedded() && (self.embeddings.is_some() || self.senses) {
+            return Err(Error::usage("--embeddings and --senses need --model etm"));
+        }
         self.fit().validate().map_err(Error::Usage)
+    }
+
+    pub(crate) fn is_embedded(&self) -> bool {
+        self.model == Some(ModelKind::Etm)
+    }
+
+    /// What `--embeddings` names, or None if the vectors are to be learned.
+    pub fn embeddings_file(&self) -> Option<&Path> {
+        (self.embeddings.as_deref())
+            .filter(|path| !path.as_os_str().eq_ignore_ascii_case("word2vec"))
     }
 
     /// The threads on which a job's parallel parts run.
@@ -95,11 +114,20 @@ impl Options {
         self.seeds = Some(fitted.stability.as_ref().map_or(1, |of| of.seeds));
         self.sweeps = settings.sweeps;
         self.seed = Some(settings.seed);
-        self.alpha = settings.alpha;
-        self.beta = Some(settings.beta);
-        self.fixed_priors = !settings.learn_alpha;
-        self.learn_beta = settings.learn_beta;
-        self.model = Some(fitted.kind.into());
+        if let Some(embedded) = &fitted.embedded {
+            self.model = Some(ModelKind::Etm);
+            self.senses = embedded.senses.is_some();
+            self.embeddings.get_or_insert(match &embedded.source {
+                VectorSource::Word2Vec => "word2vec".into(),
+                VectorSource::File(name) | VectorSource::Encoder(name) => name.into(),
+            });
+        } else {
+            self.alpha = settings.alpha;
+            self.beta = Some(settings.beta);
+            self.fixed_priors = !settings.learn_alpha;
+            self.learn_beta = settings.learn_beta;
+            self.model = Some(fitted.kind.into());
+        }
         self.report.rank_by.get_or_insert_default();
         self.vocabulary.pretokenized = fitted.text_settings.pretokenized;
         self.vocabulary.min_df = fitted.text_settings.min_df;

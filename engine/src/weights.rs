@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use redian_lda::{Estimator, InstructionSet};
 use redian_model::{SavedModel, layout};
 use redian_records::Record;
 use redian_text::{Encoder, Segmenter, Sentences};
 
 use crate::infer::without_text;
+use crate::inference::Inference;
 use crate::input::for_each_batch;
 use crate::{Control, Event, InputOptions, Result, Stage};
 
@@ -34,10 +34,10 @@ pub fn topic_weights(
     let model = Arc::new(fitted.model);
     let segmenter = Segmenter::new(fitted.pipeline.lexicon());
     let encoder = Encoder::new(&fitted.pipeline);
-    let estimator = Estimator::new(fitted.kind, Arc::clone(&model), InstructionSet::from_env()?);
+    let inference = Inference::new(fitted.kind, Arc::clone(&model), fitted.embedded.as_ref())?;
     let row = |text: Sentences| match text.words.is_empty() {
         true => vec![f64::NAN; model.topics()],
-        false => model.topic_weights(&estimator.infer(text.iter())),
+        false => model.topic_weights(&inference.infer(&text)),
     };
     let block = |records: &[Record]| {
         let documents = encoder.sentences(&segmenter.segment(0, records));

@@ -127,6 +127,8 @@ class Run:
     @property
     def alpha(self) -> Floats:
         """Each topic's prior weight in a document."""
+        if "alpha" not in self._exported[1]:
+            raise Error("an embedded topic model has no alpha; see `share` in hotspots")
         return self._exported[1]["alpha"]
 
     def infer(self, data: Data, *, progress: bool = False, **options: Any) -> pd.DataFrame:

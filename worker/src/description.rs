@@ -3,11 +3,10 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use redian_hotspots::{Cooccurrence, PairCounts, PairWords};
+use redian_hotspots::{Cooccurrence, PairCounts, PairWords, terms_by_year};
 use redian_lda::{
     Documents, Estimator, InstructionSet, Judge, ModelKind, Split, TopicCounts, TopicModel,
 };
-use redian_model::TermInYear;
 use redian_proto::Outcome;
 
 /// The words of each topic whose coherence is measured.
@@ -53,7 +52,9 @@ impl Describer {
             topics,
             cooccurrence: self.sum(counts),
             terms: dated
-                .flat_map_iter(|(documents, years)| terms_by_year(documents, years))
+                .flat_map_iter(|(documents, years)| {
+                    terms_by_year((0..documents.len()).map(|it| documents.get(it)), years)
+                })
                 .collect(),
             pairs,
         }
@@ -101,25 +102,4 @@ impl Describer {
         parts.into_iter().for_each(|part| sum.merge(part));
         sum
     }
-}
-
-fn terms_by_year(documents: &Documents, years: &[Option<i32>]) -> Vec<TermInYear> {
-    let (mut uses, mut words) = (Vec::new(), Vec::new());
-    for (index, year) in years
-        .iter()
-        .enumerate()
-        .filter_map(|(i, year)| Some((i, (*year)?)))
-    {
-        documents.get(index).clone_into(&mut words);
-        words.sort_unstable();
-        let distinct = words.chunk_by(|a, b| a == b);
-        uses.extend(distinct.map(|run| u64::from(run[0]) << 32 | u64::from(year as u32)));
-    }
-    uses.sort_unstable();
-    let cell = |run: &[u64]| TermInYear {
-        word: (run[0] >> 32) as u32,
-        year: run[0] as i32,
-        documents: run.len() as u64,
-    };
-    uses.chunk_by(|a, b| a == b).map(cell).collect()
 }

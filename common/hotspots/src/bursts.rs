@@ -101,6 +101,30 @@ fn spans(counts: &[u64], sizes: &[u64]) -> Vec<(Range<usize>, f64)> {
     spans
 }
 
+/// How many texts of each year have each word. By word, and then by year.
+pub fn terms_by_year<'a>(
+    texts: impl Iterator<Item = &'a [u32]>,
+    years: &[Option<i32>],
+) -> Vec<TermInYear> {
+    let (mut uses, mut words) = (Vec::new(), Vec::new());
+    for (text, year) in texts
+        .zip(years)
+        .filter_map(|(text, year)| Some((text, (*year)?)))
+    {
+        text.clone_into(&mut words);
+        words.sort_unstable();
+        let distinct = words.chunk_by(|a, b| a == b);
+        uses.extend(distinct.map(|run| u64::from(run[0]) << 32 | u64::from(year as u32)));
+    }
+    uses.sort_unstable();
+    let cell = |run: &[u64]| TermInYear {
+        word: (run[0] >> 32) as u32,
+        year: run[0] as i32,
+        documents: run.len() as u64,
+    };
+    uses.chunk_by(|a, b| a == b).map(cell).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -22,7 +22,7 @@ mod stream;
 mod student;
 mod words;
 
-pub use bursts::Burst;
+pub use bursts::{Burst, terms_by_year};
 pub use calendar::{Year, overweight_years};
 pub use coherence::{Cooccurrence, diversity};
 pub use columns::strongest;

@@ -109,7 +109,9 @@ impl Ranking {
                 (twins, map::positions(model))
             },
             || {
-                let admits = |term: &str, tokens| tokens >= PHRASE_TOKENS && is_phrase(term);
+                let counted: u64 = model.table().topic_totals().iter().sum();
+                let least = PHRASE_TOKENS * (counted as f64 / fitted.tokens().max(1) as f64);
+                let admits = |term: &str, count| count >= least && is_phrase(term);
                 let phrases = best_words(model, vocabulary, PHRASES, admits);
                 (phrases, probable_words(model, vocabulary, WORDS))
             },

@@ -55,6 +55,8 @@ const PHRASE_CHARACTERS: usize = 4;
 
 /// Whether a term reads as several words: "neural network", 神经网络 or BP算法.
 pub fn is_phrase(term: &str) -> bool {
+    // What tells a sense from the others is no part of it.
+    let term = term.split_once('(').map_or(term, |(word, _)| word);
     term.contains(' ') || term.chars().any(is_han) && term.chars().count() >= PHRASE_CHARACTERS
 }
 

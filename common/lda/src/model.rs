@@ -2,6 +2,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, ensure};
 use crate::priors::Priors;
+use crate::rows::{BLOCK_WORDS, Block, Rows};
+use crate::settings::PRIOR_RANGE;
 use crate::{Table, TopicCounts};
 
 /// A trained model: the word-topic counts and the priors that smooth them.
@@ -32,6 +34,32 @@ impl TopicModel {
         priors.check(table.topics())?;
         ensure(table.words() > 0, "the table has no word")?;
         Ok(Self { table, priors })
+    }
+
+    /// A model that was not made by counting. `phi` is by word and topic, and the topics' `shares`
+    /// sum to 1. The table holds their products in fixed point, and the priors are the least.
+    pub fn from_probabilities(phi: &[f32], shares: &[f32]) -> Result<Self, Error> {
+        const TOTAL: f32 = (1 << 30) as f32;
+        /// Leaves even an unused topic's φ five digits.
+        const LEAST_SHARE: f32 = 1e-3;
+        let topics = shares.len();
+        let are_sound = |chances: &[f32]| chances.iter().all(|it| (0.0..1.01).contains(it));
+        ensure(
+            topics > 0 && are_sound(phi) && are_sound(shares),
+            "training gave what is no probability",
+        )?;
+        let rows = Rows::build(phi.len() / topics, topics, |index, rows| {
+            let mut block = Block::with_capacity(0);
+            for row in phi.chunks(topics).skip(index * BLOCK_WORDS).take(rows) {
+                let cells = row.iter().zip(shares);
+                let cells =
+                    cells.map(|(phi, share)| (phi * share.max(LEAST_SHARE) * TOTAL).round() as i32);
+                block.push_dense_row(&Vec::from_iter(cells));
+            }
+            block
+        });
+        let least = *PRIOR_RANGE.start();
+        Self::new(Table::new(rows)?, vec![least; topics], least)
     }
 
     pub fn table(&self) -> &Table {

@@ -12,11 +12,12 @@ use redian_text::{Gram, Pipeline};
 use serde::{Deserialize, Serialize};
 
 use crate::workspace::{self, NEW, SCRATCH, Workspace};
-use crate::{Error, Result, decode, encode};
+use crate::{Embedded, Error, Result, decode, encode};
 
 /// The format that this program writes, and the newest that it reads. A change to a type here, or
-/// to one within them, is a new format. Format 1 has only the first two kinds of features.
-pub const FORMAT_VERSION: u32 = 2;
+/// to one within them, is a new format. Format 1 has only the first two kinds of features,
+/// and format 2 the first four.
+pub const FORMAT_VERSION: u32 = 3;
 pub const MAX_CLASSES: usize = 1000;
 const MAGIC: &[u8] = b"redian classifier\n";
 
@@ -46,6 +47,8 @@ pub enum FeatureKind {
     SentenceTopics(TopicModel),
     /// The peaks of a CNN's filters. The classifier's weights are then its softmax layer.
     Network(Network),
+    /// √θ of an embedded topic model
+    EmbeddedTopics(TopicModel, Embedded),
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -87,7 +90,9 @@ impl Features {
     pub fn count(&self) -> usize {
         match &self.kind {
             FeatureKind::Terms { idf, .. } => idf.len(),
-            FeatureKind::Topics(model) | FeatureKind::SentenceTopics(model) => model.topics(),
+            FeatureKind::Topics(model)
+            | FeatureKind::SentenceTopics(model)
+            | FeatureKind::EmbeddedTopics(model, _) => model.topics(),
             FeatureKind::Network(network) => network.biases.len(),
         }
     }
@@ -102,6 +107,9 @@ impl Features {
                 model.words() == words
             }
             FeatureKind::Network(network) => network.is_consistent(words),
+            FeatureKind::EmbeddedTopics(model, embedded) => {
+                model.words() == words && embedded.fits(model)
+            }
         }
     }
 }

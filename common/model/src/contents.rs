@@ -5,7 +5,7 @@ use redian_records::Record;
 use redian_text::{Pipeline, TextSettings, VocabularyEntry};
 use serde::{Deserialize, Serialize};
 
-use crate::{Choice, Stability};
+use crate::{Choice, Embedded, Stability};
 
 /// How much of its text stands in for a document's missing title.
 const EXCERPT_CHARACTERS: usize = 100;
@@ -30,6 +30,8 @@ pub struct Fitted {
     pub terms_by_year: Vec<TermInYear>,
     /// A sentence model's: by topic, and the best first.
     pub phrases: Vec<WordPair>,
+    /// Makes it an embedded topic model, whose `kind` is LDA's, since it reads bags of words too.
+    pub embedded: Option<Embedded>,
 }
 
 /// Two words that share a topic's segments more often than chance would have it.
@@ -54,6 +56,12 @@ pub struct TermInYear {
 }
 
 impl Fitted {
+    /// Of the corpus.
+    pub fn tokens(&self) -> u64 {
+        let counted = || self.model.table().topic_totals().iter().sum();
+        self.embedded.as_ref().map_or_else(counted, |it| it.tokens)
+    }
+
     /// Each part checks itself as it is decoded; this checks that they belong together.
     pub(crate) fn is_consistent(&self) -> bool {
         let (topics, words) = (self.model.topics(), self.model.words());
@@ -61,6 +69,7 @@ impl Fitted {
             |scores: &[f64]| scores.len() == topics && scores.iter().all(|score| score.is_finite());
         topics >= 2
             && words == self.pipeline.words().len()
+            && self.embedded.as_ref().is_none_or(|it| it.fits(&self.model))
             && by_topic(&self.coherence)
             && self
                 .stability

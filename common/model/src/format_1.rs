@@ -54,6 +54,7 @@ impl From<Fitted> for crate::Fitted {
             stability: old.stability,
             terms_by_year: old.terms_by_year,
             phrases: Vec::new(),
+            embedded: None,
         }
     }
 }

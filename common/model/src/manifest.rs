@@ -11,7 +11,7 @@ use crate::layout::{MANIFEST, MODEL_FILES, PROGRAM};
 use crate::{Error, Result};
 
 /// The format that this program writes, and the newest that it reads.
-pub const FORMAT_VERSION: u64 = 2;
+pub const FORMAT_VERSION: u64 = 3;
 
 #[derive(Serialize, Deserialize)]
 struct Manifest {

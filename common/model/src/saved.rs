@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::layout::{DOCUMENTS_FILE, DROPPED_FILE, FITTED_FILE, MODEL_FILES};
 use crate::rows::{Block, RowWriter, read_blocks};
-use crate::{DocumentRow, Error, Fitted, Result, decode, encode, format_1, manifest};
+use crate::{DocumentRow, Embedded, Error, Fitted, Result, decode, encode, format_1, manifest};
 
 /// The rows in the two streamed files. It precedes [`Fitted`] in its file.
 #[derive(Serialize, Deserialize)]
@@ -71,6 +71,8 @@ impl SavedModel {
         let bytes = fs::read(&path).map_err(Error::io("read", &path))?;
         let decoded = match version {
             1 => decode(&bytes).map(|(rows, old): (Rows, format_1::Fitted)| (rows, old.into())),
+            // It ends where `embedded` would begin.
+            2 => decode(&[bytes, encode(&None::<Embedded>)].concat()),
             _ => decode(&bytes),
         };
         let (rows, fitted): (Rows, Fitted) =

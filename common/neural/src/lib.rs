@@ -1,4 +1,5 @@
-//! Word vectors and a convolutional classifier of texts, on the CPU. A text is a list of word ids.
+//! Word vectors, a text encoder, the embedded topic model and a convolutional classifier, on the
+//! CPU. A text is a list of word ids.
 //!
 //! Parallel parts run on the caller's rayon pool, and the data alone decide how they are divided,
 //! so no result depends on the number of threads. Kernels use what the CPU has, fused
@@ -6,7 +7,11 @@
 
 mod adam;
 pub mod cnn;
+pub mod encoder;
+pub mod etm;
+mod math;
 mod random;
+pub mod senses;
 pub mod vector_file;
 mod vectors;
 mod word2vec;
@@ -20,3 +25,7 @@ pub struct Stopped;
 
 /// Hears of the steps that are done and of all, and may end the work.
 pub type Observer<'a> = dyn FnMut(u64, u64) -> Result<(), Stopped> + 'a;
+
+pub(crate) fn tune(name: &str, usual: f32) -> f32 {
+    std::env::var(name).map_or(usual, |it| it.parse().unwrap())
+}

@@ -45,6 +45,8 @@ pub enum Origin {
     Collocation,
     Dictionary,
     Synonyms,
+    /// One of a word's several senses.
+    Sense,
 }
 
 /// The rule that took a word out of the vocabulary.
@@ -72,6 +74,7 @@ impl fmt::Display for Origin {
             Self::Collocation => "collocation",
             Self::Dictionary => "dictionary",
             Self::Synonyms => "synonyms",
+            Self::Sense => "sense",
         })
     }
 }

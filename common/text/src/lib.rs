@@ -29,6 +29,7 @@ mod stop;
 mod survey;
 mod terms;
 mod tokenizer;
+mod wording;
 
 pub use entry::{Cut, Origin, VocabularyEntry};
 pub use error::Error;
@@ -41,3 +42,4 @@ pub use sentences::Sentences;
 pub use settings::TextSettings;
 pub use survey::{Question, Survey, Tally};
 pub use tokenizer::{Tokenizer, Tokens};
+pub use wording::Wording;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::terms::{Matcher, NOTHING, TermTable, compact};
-use crate::{Lexicon, Segmented, Sentences};
+use crate::{Lexicon, Segmented, Sentences, Wording};
 
 /// All that turns a record into word ids. Stop words, terms, synonyms and cuts are resolved into
 /// its table, so a later change to the built-in lists cannot touch a saved model.
@@ -26,6 +26,15 @@ impl Pipeline {
     /// By id, the commonest first.
     pub fn words(&self) -> &[String] {
         &self.words
+    }
+
+    /// Gives the words other names, and adds ids that no text is encoded to.
+    ///
+    /// # Panics
+    /// If there are fewer than before.
+    pub fn show_as(&mut self, words: Vec<String>) {
+        assert!(words.len() >= self.words.len());
+        self.words = words;
     }
 
     pub fn lexicon(&self) -> &Lexicon {
@@ -107,6 +116,45 @@ impl Encoder {
             }
         };
         (0..shard.len()).map(encode).collect()
+    }
+
+    /// The wording of those [`sentences`](Self::sentences) that are wanted, which is asked of a
+    /// record and the place of the sentence's first word in it.
+    pub fn wordings<'a>(
+        &self,
+        shard: &'a Segmented,
+        is_wanted: impl Fn(usize, usize) -> bool,
+    ) -> Vec<Wording<'a>> {
+        let (numbering, spellings) = (self.numbering(shard), Vec::from_iter(shard.pieces.iter()));
+        let own_numbers = Vec::from_iter(0..spellings.len() as u32);
+        let (mut pieces, mut units, mut words) = (Vec::new(), Vec::new(), Vec::new());
+        let mut wordings = Vec::new();
+        for record in 0..shard.len() {
+            shard.read(record, &own_numbers, &mut pieces);
+            shard.read(record, &numbering, &mut units);
+            self.matcher.read_in_place(&units, &mut words);
+            let mut word_ends = Vec::from_iter(1..=units.len());
+            (self.matcher).terms(&units, |start, end, _| word_ends[start] = end);
+            let (mut start, mut first_word) = (0, 0);
+            let stops = shard.stops(record).iter().map(|&stop| stop as usize);
+            for end in stops.chain([words.len()]) {
+                let starts = (start..end).filter(|&at| words[at] != NOTHING);
+                let spans =
+                    Vec::from_iter(starts.map(|at| at - start..word_ends[at].min(end) - start));
+                let count = spans.len();
+                if count > 0 && is_wanted(record, first_word) {
+                    let pieces = pieces[start..end].iter().map(|&it| spellings[it as usize]);
+                    wordings.push(Wording {
+                        record,
+                        pieces: pieces.collect(),
+                        first_word,
+                        words: spans,
+                    });
+                }
+                (start, first_word) = (end, first_word + count);
+            }
+        }
+        wordings
     }
 
     /// The unit of each of the shard's pieces.

@@ -116,20 +116,35 @@ impl JobFolder {
         model.write(&self.models[fit as usize])
     }
 
-    /// Pairs the records with the draft's topics, a shard at a time.
+    pub fn records(&self) -> Result<impl Iterator<Item = Result<Record>> + use<>> {
+        let mut records = FrameReader::open(self.path.join(RECORDS))?;
+        Ok(std::iter::from_fn(move || records.next_value().transpose()))
+    }
+
     pub(crate) fn write_model(&mut self, fit: u32, fitted: &Fitted) -> Result<()> {
         let draft = self.draft.take().expect(BEGUN);
+        let shards = (0..self.shards.len()).map(|shard| draft.get(shard));
+        self.write_documents(fit, fitted, shards)
+    }
+
+    /// Writes a fit's model, pairing the records with their topics a block at a time.
+    pub fn write_documents(
+        &self,
+        fit: u32,
+        fitted: &Fitted,
+        blocks: impl Iterator<Item = Result<Vec<Option<TopicCounts>>>>,
+    ) -> Result<()> {
         let folder = &self.models[fit as usize];
         let mut model = ModelWriter::create(folder)?;
         let mut unread = FrameReader::open(self.path.join(DROPPED))?;
         while let Some(dropped) = unread.next_value()? {
             model.dropped(&dropped)?;
         }
-        let mut records = FrameReader::open(self.path.join(RECORDS))?;
+        let mut records = self.records()?;
         let cut_short = || Error::failed(format!("{} lacks records", self.path.display()));
-        for shard in 0..self.shards.len() {
-            for topics in draft.get::<Vec<Option<TopicCounts>>>(shard)? {
-                let record: Record = records.next_value()?.ok_or_else(cut_short)?;
+        for block in blocks {
+            for topics in block? {
+                let record = records.next().ok_or_else(cut_short)??;
                 match topics {
                     Some(topics) => model.document(&DocumentRow::new(&record, topics))?,
                     None => model.dropped(&Dropped {

@@ -451,6 +451,7 @@ impl Job {
             stability: findings.stability,
             terms_by_year: describing.terms.into_iter().map(cell).collect(),
             phrases: describing.pairs.best(),
+            embedded: None,
         };
         actions.push(Action::WriteModel(self.course.fit, Box::new(fitted)));
     }

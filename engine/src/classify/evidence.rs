@@ -34,7 +34,9 @@ pub(super) fn summarise(
     let (names, chosen) = match &features.kind {
         // Grams come after the words, and would tell a reader little.
         FeatureKind::Terms { .. } => (words, strongest(words.len(), WORDS_A_CLASS)),
-        FeatureKind::Topics(model) | FeatureKind::SentenceTopics(model) => {
+        FeatureKind::Topics(model)
+        | FeatureKind::SentenceTopics(model)
+        | FeatureKind::EmbeddedTopics(model, _) => {
             let names = topics::names(model, WORDS_A_TOPIC, |id| &words[id]);
             let numbered = |(topic, name)| format!("topic {topic}: {name}");
             topics = names.into_iter().enumerate().map(numbered).collect();

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use redian_classify::{Linear, Verdict, count_terms, inverse_frequencies, tf_idf};
-use redian_lda::{Estimator, InstructionSet, ModelKind, TopicModel};
+use redian_lda::{ModelKind, TopicModel};
 use redian_model::classifier::{FeatureKind, Features};
 use redian_records::Record;
 use redian_text::{
@@ -12,6 +12,7 @@ use redian_text::{
 };
 
 use super::cnn;
+use crate::inference::Inference;
 use crate::{Control, Error, Event, Result};
 
 pub(super) const RECORDS_A_TASK: usize = 64;
@@ -80,23 +81,25 @@ pub(super) struct Extractor<'a> {
 
 enum Kind<'a> {
     Terms(GramEncoder, &'a [f32]),
-    Topics(Estimator, &'a TopicModel),
+    Topics(Inference<'a>, &'a TopicModel),
     Network(cnn::Reader<'a>),
 }
 
 impl<'a> Extractor<'a> {
     pub fn new(Features { pipeline, kind }: &'a Features) -> Result<Self> {
-        let topics = |kind, model: &'a TopicModel| {
-            let estimator =
-                Estimator::new(kind, Arc::new(model.clone()), InstructionSet::from_env()?);
-            Ok::<_, Error>(Kind::Topics(estimator, model))
+        let topics = |kind, model: &'a TopicModel, embedded| {
+            let inference = Inference::new(kind, Arc::new(model.clone()), embedded)?;
+            Ok::<_, Error>(Kind::Topics(inference, model))
         };
         let kind = match kind {
             FeatureKind::Terms { grams, idf } => {
                 Kind::Terms(GramEncoder::new(grams, pipeline.words().len() as u32), idf)
             }
-            FeatureKind::Topics(model) => topics(ModelKind::Lda, model)?,
-            FeatureKind::SentenceTopics(model) => topics(ModelKind::Sentence, model)?,
+            FeatureKind::Topics(model) => topics(ModelKind::Lda, model, None)?,
+            FeatureKind::SentenceTopics(model) => topics(ModelKind::Sentence, model, None)?,
+            FeatureKind::EmbeddedTopics(model, embedded) => {
+                topics(ModelKind::Lda, model, Some(embedded))?
+            }
             FeatureKind::Network(network) => Kind::Network(cnn::Reader::new(network)?),
         };
         Ok(Self {
@@ -134,12 +137,12 @@ impl Kind<'_> {
                 };
                 texts.into_iter().zip(records).map(row).collect()
             }
-            Self::Topics(estimator, model) => {
+            Self::Topics(inference, model) => {
                 let row = |text: Sentences| {
                     if text.words.is_empty() {
                         return Row::new();
                     }
-                    let theta = model.topic_weights(&estimator.infer(text.iter()));
+                    let theta = model.topic_weights(&inference.infer(&text));
                     let roots = theta.into_iter().map(|theta| theta.sqrt() as f32);
                     (0..).zip(roots).collect()
                 };

@@ -26,5 +26,7 @@ pub use options::{
     Method, NetworkOptions, PassageOptions, TrainOptions, TransferMethod, TransferOptions,
 };
 pub use redian_classify::{Comparison, Confusion, Scores, TUNING_FOLDS, Tuned};
+#[cfg(feature = "neural")]
+pub(crate) use texts::listed;
 pub use train::{Training, train};
 pub use transfer::{Findings, Transfer, transfer};

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
@@ -27,9 +27,6 @@ pub enum Method {
 #[derive(Args, Clone, Debug, Default, PartialEq)]
 #[command(next_help_heading = "sentence-cnn")]
 pub struct NetworkOptions {
-    /// Word vectors in word2vec's text format (also .gz) [default: word2vec, learned from the texts]
-    #[arg(long, value_name = "FILE")]
-    pub embeddings: Option<PathBuf>,
     /// Give the network every word, and train no topic model
     #[arg(long)]
     pub no_topic_filter: bool,
@@ -39,14 +36,6 @@ pub struct NetworkOptions {
     /// Adam's learning rate in the first epoch [default: 0.002]
     #[arg(long, value_name = "X", allow_negative_numbers = true)]
     pub learning_rate: Option<f32>,
-}
-
-impl NetworkOptions {
-    /// None if the vectors are to be learned.
-    pub fn embeddings_file(&self) -> Option<&Path> {
-        (self.embeddings.as_deref())
-            .filter(|path| !path.as_os_str().eq_ignore_ascii_case("word2vec"))
-    }
 }
 
 #[derive(Args, Clone, Debug, Default)]
@@ -96,7 +85,8 @@ impl TrainOptions {
                 "--c is for an SVM, which --method sentence-cnn does not use; leave it out",
             ));
         }
-        if !is_network && self.network != NetworkOptions::default() {
+        let has_idle_vectors = self.mining.embeddings.is_some() && !self.mining.is_embedded();
+        if !is_network && (has_idle_vectors || self.network != NetworkOptions::default()) {
             return Err(Error::usage(
                 "--embeddings, --no-topic-filter, --epochs and --learning-rate need --method sentence-cnn",
             ));
@@ -113,13 +103,23 @@ impl TrainOptions {
         within("--epochs", self.network.epochs, 1..=1000)?;
         within("--c", self.c, C_RANGE)?;
         within("--folds", self.folds, FOLDS_RANGE)?;
-        self.mining.validate()
+        self.topic_options().validate()
+    }
+
+    /// `mine`'s settings, without the vectors that are the network's.
+    pub(super) fn topic_options(&self) -> Options {
+        let mut options = self.mining.clone();
+        if self.method == Some(Method::SentenceCnn) {
+            options.embeddings = None;
+        }
+        options
     }
 
     /// Says which of `mine`'s settings were given in vain. They are no error, since one `--config`
     /// file may serve several commands.
     pub(super) fn unused(&self) -> Option<&'static str> {
-        let Options { vocabulary, .. } = &self.mining;
+        let mining = self.topic_options();
+        let Options { vocabulary, .. } = &mining;
         let always_used = Options {
             seed: self.mining.seed,
             threads: self.mining.threads,
@@ -130,7 +130,7 @@ impl TrainOptions {
             ..Options::default()
         };
         if self.features_from.is_some() {
-            (self.mining != always_used).then_some(
+            (mining != always_used).then_some(
                 "the model and vocabulary flags have no effect: --features-from brings its own model and words",
             )
         } else {
@@ -140,12 +140,12 @@ impl TrainOptions {
             };
             match self.method {
                 Some(Method::TopicsSvm) => None,
-                Some(Method::SentenceCnn) if self.network.no_topic_filter => (self.mining != used)
+                Some(Method::SentenceCnn) if self.network.no_topic_filter => (mining != used)
                     .then_some("the topic model's flags have no effect with --no-topic-filter"),
                 Some(Method::SentenceCnn) => (self.mining.model)
                     .is_some_and(|model| model != ModelKind::Sentence)
                     .then_some("--model has no effect on sentence-cnn, which always filters by sentence topics"),
-                Some(Method::Svm) | None => (self.mining != used).then_some(
+                Some(Method::Svm) | None => (mining != used).then_some(
                     "the topic model's flags have no effect on --method svm; add --method topics-svm to use them",
                 ),
             }

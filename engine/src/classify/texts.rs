@@ -189,7 +189,7 @@ pub(super) fn named(inputs: &[PathBuf]) -> String {
 }
 
 /// The first few labels, in quotation marks.
-pub(super) fn listed<'a>(labels: impl IntoIterator<Item = &'a String>) -> String {
+pub(crate) fn listed<'a>(labels: impl IntoIterator<Item = &'a String>) -> String {
     let mut labels = labels.into_iter();
     let first = labels.by_ref().take(LABELS_NAMED);
     let first: Vec<String> = first.map(|label| format!("“{label}”")).collect();

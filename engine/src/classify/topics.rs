@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use redian_coordinator::{JobFolder, Spool};
+use redian_coordinator::Spool;
 use redian_lda::{ModelKind, TopicModel};
 use redian_model::classifier::{FeatureKind, Features};
 use redian_model::{SavedModel, layout};
@@ -12,7 +12,7 @@ use redian_text::Learned;
 
 use super::features::segment;
 use super::job::Job;
-use crate::mine::{self, SweepObserver};
+use crate::mine::{SweepObserver, Training};
 use crate::{Error, Event, Options, Result, Stage};
 
 const USUAL_TOPICS: usize = 100;
@@ -28,9 +28,10 @@ fn open(model: &Path) -> Result<Features> {
     let fitted = SavedModel::open(model)?.into_fitted();
     Ok(Features {
         pipeline: fitted.pipeline,
-        kind: match fitted.kind {
-            ModelKind::Lda => FeatureKind::Topics(fitted.model),
-            ModelKind::Sentence => FeatureKind::SentenceTopics(fitted.model),
+        kind: match (fitted.embedded, fitted.kind) {
+            (Some(embedded), _) => FeatureKind::EmbeddedTopics(fitted.model, embedded),
+            (None, ModelKind::Lda) => FeatureKind::Topics(fitted.model),
+            (None, ModelKind::Sentence) => FeatureKind::SentenceTopics(fitted.model),
         },
     })
 }
@@ -65,7 +66,7 @@ pub(super) fn fit(
     job: &Job,
     observer: Option<&mut SweepObserver>,
 ) -> Result<Features> {
-    let mut spec = crate::job::spec(options)?;
+    let mut spec = crate::job::local_spec(options)?;
     spec.keep_duplicates = true;
     let scratch =
         tempfile::tempdir_in(&job.scratch).map_err(Error::io("write in", &job.scratch))?;
@@ -76,15 +77,10 @@ pub(super) fn fit(
     }
     spool.finish()?;
     let model = scratch.path().join(layout::MODEL);
-    let folder = JobFolder::open(scratch.path(), vec![model.clone()])?;
     // Texts without a word get a warning of their own here, where there is no such table.
     let control = (job.control)
         .filtered(|event| !matches!(event, Event::Warning(text) if text.contains(layout::DROPPED)));
-    let (policy, worker) = (
-        mine::policy(&job.pool)?,
-        crate::job::worker(job.pool.clone())?,
-    );
-    mine::train(spec, folder, policy, worker, &control, observer)?;
+    Training::new(spec, &job.pool, &control)?.fit(options, scratch.path(), &model, observer)?;
     open(&model)
 }
 

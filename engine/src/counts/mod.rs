@@ -24,14 +24,14 @@ const TOKEN_BYTES: u64 = 6;
 pub fn fit(matrix: &Matrix, options: &Options, control: &Control) -> Result<ColumnTopics> {
     let spec = spec(options)?;
     let pool = Arc::new(options.thread_pool()?);
-    let (worker, policy) = (job::worker(pool.clone())?, mine::policy(&pool)?);
+    let training = mine::Training::new(spec, &pool, control)?;
     match matrix.tokens() {
         0 => {
             return Err(Error::usage(
                 "every row is empty; there is nothing to model",
             ));
         }
-        tokens if tokens > policy.memory / TOKEN_BYTES => {
+        tokens if tokens > training.policy.memory / TOKEN_BYTES => {
             return Err(Error::Usage(format!(
                 "the counts add up to {tokens} tokens, too many for this machine's memory at \
                  {TOKEN_BYTES} bytes each; give fewer rows, or use Spark"
@@ -42,7 +42,7 @@ pub fn fit(matrix: &Matrix, options: &Options, control: &Control) -> Result<Colu
     let scratch = tempfile::tempdir().map_err(Error::temporary)?;
     pool.install(|| {
         control.emit(Event::Stage(Stage::Read));
-        let mut spool = Spool::create(scratch.path(), &spec)?;
+        let mut spool = Spool::create(scratch.path(), &training.spec)?;
         for record in matrix.records() {
             control.check()?;
             spool.record(&record)?;
@@ -51,7 +51,7 @@ pub fn fit(matrix: &Matrix, options: &Options, control: &Control) -> Result<Colu
         BareModel::ask_for(scratch.path())?;
         let model = scratch.path().join(layout::MODEL);
         let folder = JobFolder::open(scratch.path(), vec![model.clone()])?;
-        mine::train(spec, folder, policy, worker, control, None)?;
+        training.run(folder, None)?;
         adopt(BareModel::read(&model)?, matrix.width())
     })
 }

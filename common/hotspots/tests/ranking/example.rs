@@ -55,6 +55,7 @@ pub fn fitted(counts: Counts) -> Fitted {
     Fitted {
         kind: Default::default(),
         phrases: Vec::new(),
+        embedded: None,
         pipeline: tokenizer.learn().unwrap().pipeline,
         vocabulary: Vec::new(),
         model: model(counts),

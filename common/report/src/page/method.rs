@@ -2,6 +2,7 @@
 
 use redian_hotspots::{RankBy, TINY_DOCUMENTS, is_chinese};
 use redian_lda::{LONGEST_SEGMENT, ModelKind};
+use redian_model::{Embedded, VectorSource};
 
 use super::choice;
 use super::references::{self, Work};
@@ -175,6 +176,9 @@ impl Writer<'_> {
     fn model(&mut self) -> Vec<String> {
         let (report, language) = (self.report, self.report.language);
         let (settings, model) = (&report.fitted.settings, &report.fitted.model);
+        if let Some(embedded) = &report.fitted.embedded {
+            return self.embedded_model(embedded);
+        }
         let lda = self.cite(references::LDA);
         let (name, segments) = match report.fitted.kind {
             ModelKind::Lda => (
@@ -237,6 +241,59 @@ impl Writer<'_> {
             "{alpha}，主题—词先验{how} β = {beta}。",
         );
         [fit].into_iter().chain(segments).chain([priors]).collect()
+    }
+
+    fn embedded_model(&mut self, embedded: &Embedded) -> Vec<String> {
+        let (report, language) = (self.report, self.report.language);
+        let (etm, dimensions) = (self.cite(references::ETM), embedded.dimensions);
+        let (topics, epochs) = (report.topics(), report.fitted.sweeps);
+        let seed = report.fitted.settings.seed;
+        let fit = say!(
+            language,
+            "We fitted an embedded topic model {etm} with K = {topics} topics by amortised variational inference ({epochs} epochs; random seed {seed}), with a logistic-normal prior of standard deviation 3 and with each word's log frequency appended to its vector.",
+            "采用嵌入式主题模型（ETM）{etm}，主题数 K = {topics}，以摊销变分推断估计（迭代 {epochs} 轮，随机种子为 {seed}）；先验为标准差为 3 的逻辑正态分布，词向量另附词频的对数。",
+        );
+        let vectors = match &embedded.source {
+            VectorSource::Word2Vec => {
+                let work = self.cite(references::WORD2VEC);
+                say!(
+                    language,
+                    "The word vectors, of {dimensions} dimensions, were learned from the texts by word2vec {work} and then held fixed.",
+                    "词向量为 {dimensions} 维，由 word2vec{work} 在本语料上训练后保持固定。",
+                )
+            }
+            VectorSource::File(name) => say!(
+                language,
+                "The word vectors, of {dimensions} dimensions, were taken from {name} and held fixed.",
+                "词向量为 {dimensions} 维，取自 {name} 并保持固定。",
+            ),
+            VectorSource::Encoder(name) => say!(
+                language,
+                "A word's vector, of {dimensions} dimensions, was the mean of its contextual vectors in a sample of the corpus's sentences, from the pretrained encoder {name}, which was not fine-tuned.",
+                "词向量为 {dimensions} 维，取预训练编码器 {name}（未经微调）在本语料抽样句子中给出的上下文向量的均值。",
+            ),
+        };
+        let senses = embedded.senses.as_ref().map(|words| {
+            let words = words.len();
+            say!(
+                language,
+                "Words whose contextual vectors formed separate clusters ({words} in all) were given an entry for each sense, and each use was assigned to one by its neighbouring words.",
+                "上下文向量明显分簇的词（共 {words} 个）按义项分列，每次出现依其邻近词归入一个义项。",
+            )
+        });
+        let trials = report.fitted.choice.as_ref().map(|_| {
+            let lda = self.cite(references::LDA);
+            say!(
+                language,
+                "The trials that chose K used latent Dirichlet allocation {lda}.",
+                "选择 K 的试验使用潜在狄利克雷分配（LDA）模型{lda}。",
+            )
+        });
+        [fit, vectors]
+            .into_iter()
+            .chain(senses)
+            .chain(trials)
+            .collect()
     }
 
     fn judging(&mut self) -> Vec<String> {

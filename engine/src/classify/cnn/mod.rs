@@ -3,7 +3,6 @@
 mod filter;
 mod reader;
 mod train;
-mod vectors;
 
 pub(super) use reader::{Reader, telling_words};
 pub(super) use train::fit;

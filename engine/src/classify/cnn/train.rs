@@ -9,13 +9,13 @@ use redian_neural::{Stopped, Vectors, Word2Vec};
 use redian_records::Record;
 use redian_text::{Encoder, Pipeline, Segmenter, Sentences};
 
-use super::{filter, vectors};
+use super::filter;
 use crate::classify::features::{RECORDS_A_TASK, in_steps, segment};
 use crate::classify::job::Job;
 use crate::classify::texts::with_words;
 use crate::classify::train::{Fit, Recipe};
 use crate::classify::{NetworkOptions, topics};
-use crate::{Control, Error, Event, ModelKind, Options, Result, Stage, memory};
+use crate::{Control, Error, Event, ModelKind, Options, Result, Stage, memory, vectors};
 
 const USUAL_TOPICS: usize = 50;
 /// Above that of `mine`, under which a short text's topic hangs on its rarest word.
@@ -35,7 +35,7 @@ pub(in crate::classify) fn fit(
     job: &Job,
 ) -> Result<Fit> {
     let (options, control) = (&recipe.options.network, &job.control);
-    let mut mining = recipe.options.mining.clone();
+    let mut mining = recipe.options.topic_options();
     control.emit(Event::Stage(Stage::Count));
     let pipeline = match saved {
         Some(saved) => saved.pipeline.clone(),
@@ -47,7 +47,12 @@ pub(in crate::classify) fn fit(
 
     // A file's faults show before anything is trained.
     let read = |path| vectors::read(path, &texts, words, control);
-    let given = options.embeddings_file().map(read).transpose()?;
+    let given = recipe
+        .options
+        .mining
+        .embeddings_file()
+        .map(read)
+        .transpose()?;
     check_memory(
         words.len(),
         given
@@ -99,7 +104,7 @@ fn learn_words(
     mining: &mut Options,
     job: &Job,
 ) -> Result<Pipeline> {
-    mining.model = Some(ModelKind::Sentence);
+    (mining.model, mining.senses) = (Some(ModelKind::Sentence), false);
     mining.beta.get_or_insert(USUAL_BETA);
     let bytes = |it: &Record| it.title.len() + it.r#abstract.len() + it.text.len();
     let is_large = records.iter().map(bytes).sum::<usize>() >= LARGE_CORPUS_BYTES;

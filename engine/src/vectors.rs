@@ -8,7 +8,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
 use redian_neural::{Stopped, Vectors, Word2Vec, vector_file};
 
-use crate::classify::texts::listed;
+use crate::classify::listed;
 use crate::{Control, Error, Event, Result, Stage};
 
 /// A file that has vectors for a smaller share of the tokens is refused.
@@ -17,7 +17,7 @@ const LEAST_COVERAGE: f64 = 0.25;
 const GOOD_COVERAGE: f64 = 0.75;
 const BUFFER_BYTES: usize = 1 << 16;
 
-pub(super) fn learn(
+pub(crate) fn learn(
     texts: &[Vec<u32>],
     words: usize,
     seed: u64,
@@ -30,7 +30,7 @@ pub(super) fn learn(
 }
 
 /// The vectors of `words`, which must cover enough of `texts`.
-pub(super) fn read(
+pub(crate) fn read(
     path: &Path,
     texts: &[Vec<u32>],
     words: &[String],
@@ -91,7 +91,7 @@ fn open(path: &Path) -> io::Result<impl BufRead> {
     Ok(BufReader::with_capacity(BUFFER_BYTES, text))
 }
 
-fn follow(done: u64, total: Option<u64>, control: &Control) -> Result<(), Stopped> {
+pub(crate) fn follow(done: u64, total: Option<u64>, control: &Control) -> Result<(), Stopped> {
     control.emit(Event::Progress { done, total });
     control.check().map_err(|_| Stopped)
 }

@@ -1,0 +1,88 @@
+//! Elementary functions without a branch or a call, so that loops over them are vectorised.
+
+use std::f32::consts::{FRAC_1_SQRT_2, LOG2_E};
+
+/// Below this, the product of two results could be subnormal, on which some CPUs crawl.
+const LEAST_EXPONENT: f32 = -35.0;
+
+/// eˣ for x up to 80, and never under e⁻³⁵.
+#[inline(always)]
+pub(crate) fn exp(x: f32) -> f32 {
+    /// A sum with this is rounded to a whole number, which then stands in its lowest bits.
+    const ROUNDER: f32 = 12_582_912.0;
+    /// ln 2 in two parts, of which the first multiplies exactly.
+    const LN_2: (f32, f32) = (355.0 / 512.0, -2.121_944_4e-4);
+    let x = x.clamp(LEAST_EXPONENT, 80.0);
+    let rounded = x * LOG2_E + ROUNDER;
+    let twos = rounded - ROUNDER;
+    let rest = x - twos * LN_2.0 - twos * LN_2.1;
+    let series = [720.0, 120.0, 24.0, 6.0, 2.0, 1.0, 1.0]
+        .iter()
+        .fold(1.0 / 5040.0, |sum, factorial| sum * rest + 1.0 / factorial);
+    series * f32::from_bits((rounded.to_bits() << 23).wrapping_add(1f32.to_bits()))
+}
+
+/// x Φ(x), with erf by Abramowitz and Stegun's formula 7.1.26.
+#[inline(always)]
+pub(crate) fn gelu(x: f32) -> f32 {
+    let z = x.abs() * FRAC_1_SQRT_2;
+    let t = 1.0 / (1.0 + 0.327_591_1 * z);
+    let series = [-1.453_152, 1.421_413_8, -0.284_496_72, 0.254_829_6]
+        .iter()
+        .fold(1.061_405_4, |sum, term| sum * t + term);
+    x.max(0.0) - 0.5 * x.abs() * series * t * exp(-z * z)
+}
+
+#[inline(always)]
+pub(crate) fn softmax(values: &mut [f32]) {
+    let most = values.iter().fold(f32::MIN, |most, &x| most.max(x));
+    values.iter_mut().for_each(|x| *x = exp(*x - most));
+    let scale = 1.0 / values.iter().sum::<f32>();
+    values.iter_mut().for_each(|x| *x *= scale);
+}
+
+#[inline(always)]
+pub(crate) fn dot(a: &[f32], b: &[f32]) -> f32 {
+    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
+    let mut sums = [0.0; 8];
+    for (a, b) in a.iter().zip(b) {
+        (0..8).for_each(|lane| sums[lane] += a[lane] * b[lane]);
+    }
+    let rest = a_rest.iter().zip(b_rest).map(|(a, b)| a * b);
+    sums.into_iter().chain(rest).sum()
+}
+
+#[inline(always)]
+pub(crate) fn add_scaled(sum: &mut [f32], scale: f32, values: &[f32]) {
+    (sum.iter_mut().zip(values)).for_each(|(sum, value)| *sum += scale * value);
+}
+
+/// Brings a vector to length 1, unless it is zero.
+pub(crate) fn normalise(vector: &mut [f32]) {
+    let length = dot(vector, vector).sqrt();
+    if length > 0.0 {
+        vector.iter_mut().for_each(|value| *value /= length);
+    }
+}
+
+/// The place of the first of the greatest values.
+pub(crate) fn arg_max(values: impl IntoIterator<Item = f32>) -> usize {
+    let best = (values.into_iter().enumerate()).reduce(|a, b| if b.1 > a.1 { b } else { a });
+    best.map_or(0, |(place, _)| place)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn exp_and_gelu_agree_with_exact_values() {
+        for step in -3500..8000 {
+            let x = step as f32 / 100.0;
+            assert!((f64::from(exp(x)) / f64::from(x).exp() - 1.0).abs() < 3e-7);
+        }
+        for (x, normal) in [(-3.0, 0.001_349_9), (-0.5, 0.308_537_5), (1.0, 0.841_344_7)] {
+            assert!((gelu(x) - x * normal).abs() < 1e-6, "{x}");
+        }
+    }
+}
