@@ -5,6 +5,10 @@ mod choosing;
 mod classify;
 mod cluster;
 mod commands;
+#[cfg(feature = "neural")]
+mod encoders;
+#[cfg(feature = "neural")]
+mod etm;
 mod harness;
 mod input;
 mod labelled;
@@ -15,6 +19,7 @@ mod planted;
 mod repeatable;
 mod report;
 mod run_folder;
+mod saved_classifiers;
 mod saved_format;
 mod sentences;
 mod transfer;

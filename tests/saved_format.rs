@@ -1,8 +1,10 @@
 //! Models of every released format still open, and no damage to one causes a panic.
 //!
 //! `fixtures/format-N` is a RUN of `fixtures/papers.jsonl`, cut down to `model/` and `documents.csv`.
+//! `format-N-etm` is one of `fixtures/banks.txt`, with senses.
 //! `fixtures/make.sh` makes the present format's.
 
+use std::fmt::Display;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -16,7 +18,7 @@ fn fixture(name: &str) -> PathBuf {
         .join(name)
 }
 
-fn with_fixture(version: u64) -> Scratch {
+fn with_fixture(version: impl Display) -> Scratch {
     let scratch = Scratch::new();
     for entry in fs::read_dir(fixture(&format!("format-{version}/model")))
         .unwrap()
@@ -55,13 +57,38 @@ fn every_format_opens_and_means_what_it_meant() {
     }
 }
 
-/// The checksums are made to fit, so that the damage reaches the code behind them.
+#[cfg(feature = "neural")]
+#[test]
+fn every_embedded_topic_model_opens_and_means_what_it_meant() {
+    for version in (3..=redian_model::FORMAT_VERSION).map(|version| format!("{version}-etm")) {
+        let scratch = with_fixture(&version);
+        scratch.write("banks.txt", fs::read(fixture("banks.txt")).unwrap());
+        let saved = fs::read(fixture(&format!("format-{version}/documents.csv")));
+        scratch.write("saved.csv", saved.unwrap());
+        scratch.ok("report run");
+        assert!(scratch.read("run/hotspots.csv").contains("bank("));
+        assert_eq!(scratch.read("run/documents.csv"), scratch.read("saved.csv"));
+        let inferred = rows(&scratch.ok("infer run banks.txt").stdout);
+        assert_eq!(inferred, scratch.table("saved.csv"));
+    }
+}
+
 #[test]
 fn no_changed_byte_causes_a_panic() {
-    let scratch = with_fixture(redian_model::FORMAT_VERSION);
+    change_bytes(with_fixture(redian_model::FORMAT_VERSION));
+    if cfg!(feature = "neural") {
+        change_bytes(with_fixture(format!(
+            "{}-etm",
+            redian_model::FORMAT_VERSION
+        )));
+    }
+}
+
+/// The checksums are made to fit, so that the damage reaches the code behind them.
+fn change_bytes(scratch: Scratch) {
     scratch.write(
         "new.txt",
-        "Coral reefs bleach in marine heatwaves, and so do solar cells\n",
+        "Coral reefs bleach in marine heatwaves, and so do solar cells by a river bank\n",
     );
     let (run, control) = (scratch.path("run"), Control::default());
     let (mut used, mut refused) = (0, 0);
@@ -74,7 +101,7 @@ fn no_changed_byte_causes_a_panic() {
             scratch.write(&format!("run/model/{name}"), bytes);
         };
         for (turn, place) in (0..whole.len())
-            .step_by(whole.len().div_ceil(150))
+            .step_by(whole.len().div_ceil(150).max(1))
             .enumerate()
         {
             let mut bytes = whole.clone();

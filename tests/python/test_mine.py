@@ -260,3 +260,12 @@ def test_ctrl_c_stops_the_wheels_command():
 def test_an_old_run_opens():
     [manifest] = (ROOT / "tests/fixtures/format-1").rglob("manifest.json")
     assert redian.load(manifest.parents[1]).topic_words.sum(axis=1) == pytest.approx(1)
+
+
+def test_an_embedded_topic_model_has_arrays_but_no_alpha():
+    run = redian.mine(TEXTS, "run", model="etm", **TINY)
+    assert run.topic_words.shape == (2, len(run.vocabulary))
+    np.testing.assert_allclose(run.transform(TEXTS), run.doc_topics)
+    assert run.to_pyldavis()["doc_lengths"].tolist() == [len(text.split()) for text in TEXTS]
+    with pytest.raises(redian.Error, match="no alpha"):
+        _ = run.alpha

@@ -25,7 +25,3 @@ pub struct Stopped;
 
 /// Hears of the steps that are done and of all, and may end the work.
 pub type Observer<'a> = dyn FnMut(u64, u64) -> Result<(), Stopped> + 'a;
-
-pub(crate) fn tune(name: &str, usual: f32) -> f32 {
-    std::env::var(name).map_or(usual, |it| it.parse().unwrap())
-}

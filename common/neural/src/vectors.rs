@@ -42,7 +42,7 @@ impl Vectors {
     }
 
     /// Each vector as a point on the unit sphere. A word without one keeps its zeros.
-    pub(crate) fn directions(&self) -> Self {
+    pub fn directions(&self) -> Self {
         let (scaler, mut directions) = (self.scaler(), self.clone());
         let rows = directions.values.chunks_mut(self.dimensions).enumerate();
         (rows.filter(|(word, _)| self.has(*word))).for_each(|(_, row)| scaler.direct(row));

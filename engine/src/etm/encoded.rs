@@ -16,7 +16,7 @@ use crate::{Control, Error, Event, Result, Stage};
 /// To be raised whenever the same passages would give other vectors or senses.
 const METHOD_VERSION: u32 = 1;
 /// An encoder that does not know this share of the tokens is refused, or warned of.
-const FOREIGN: f64 = 0.4;
+const FOREIGN: f64 = 0.33;
 const PARTLY_FOREIGN: f64 = 0.15;
 
 pub(super) fn read(
@@ -53,22 +53,6 @@ pub(super) fn read(
             "the numbers in {name} overflow; use another encoder"
         )));
     }
-    if let Ok(path) = std::env::var("DUMP") {
-        std::fs::write(
-            path,
-            redian_model::encode(&(
-                fitted.pipeline.words(),
-                &vectors.values,
-                &corpus.texts,
-                Vec::from_iter(
-                    samples
-                        .iter()
-                        .map(|s| Vec::from_iter(s.iter().map(|s| (s.text, s.place, &s.vector)))),
-                ),
-            )),
-        )
-        .unwrap();
-    }
     let splits = redian_neural::senses::find(&vectors, &samples, &corpus.texts);
     let senses = senses::add(splits, &mut vectors);
     if let Err(error) = cache::store(key, &(&vectors.values, &senses)) {
@@ -87,9 +71,6 @@ fn check_language(
     let unknown = Vec::from_iter(kept.iter().filter(|entry| !word_pieces.knows(&entry.word)));
     let share = unknown.iter().map(|entry| entry.count).sum::<u64>() as f64
         / kept.iter().map(|entry| entry.count).sum::<u64>() as f64;
-    if std::env::var("SHARE").is_ok() {
-        return Err(Error::Failed(format!("{share}")));
-    }
     if share < PARTLY_FOREIGN {
         return Ok(());
     }

@@ -72,6 +72,10 @@ enum Failure {
     Other(Error),
 }
 
+#[allow(
+    deprecated,
+    reason = "gRPC uses ring too, and one provider is enough to build"
+)]
 fn agent() -> Agent {
     let tls = TlsConfig::builder()
         .root_certs(RootCerts::PlatformVerifier)

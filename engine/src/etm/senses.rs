@@ -57,7 +57,13 @@ struct Usage {
 }
 
 /// Enters the senses in the vocabulary, as in `bank(river/water)`. `chosen` is `texts` with senses.
-pub(super) fn name(all: &[Senses], texts: &[Vec<u32>], chosen: &[Vec<u32>], fitted: &mut Fitted) {
+pub(super) fn name(
+    all: &[Senses],
+    texts: &[Vec<u32>],
+    chosen: &[Vec<u32>],
+    vectors: &Vectors,
+    fitted: &mut Fitted,
+) {
     let entries = all.iter().flat_map(|senses| &senses.entries);
     let mut usages = BTreeMap::from_iter(entries.map(|&entry| (entry, Usage::default())));
     for (document, (text, chosen)) in texts.iter().zip(chosen).enumerate() {
@@ -71,7 +77,7 @@ pub(super) fn name(all: &[Senses], texts: &[Vec<u32>], chosen: &[Vec<u32>], fitt
             }
         }
     }
-    let plain = fitted.pipeline.words().to_vec();
+    let (plain, directions) = (fitted.pipeline.words().to_vec(), vectors.directions());
     let mut words = plain.clone();
     for Senses { entries, .. } in all {
         let word = entries[0] as usize;
@@ -79,13 +85,9 @@ pub(super) fn name(all: &[Senses], texts: &[Vec<u32>], chosen: &[Vec<u32>], fitt
         forms.insert(0, plain[word].clone());
         for (number, entry) in (1..).zip(entries) {
             let usage = &usages[entry];
-            let others = entries.iter().filter(|&other| other != entry);
-            let telling = telling(
-                usage,
-                &Vec::from_iter(others.map(|it| &usages[it])),
-                &fitted.vocabulary,
-            );
-            let mut telling = Vec::from_iter(telling.map(|it| plain[it].as_str())).join("/");
+            let telling = telling(*entry, entries, &usages, &directions);
+            let mut telling =
+                Vec::from_iter(telling.iter().map(|&it| plain[it].as_str())).join("/");
             if telling.is_empty() {
                 telling = number.to_string();
             }
@@ -109,21 +111,38 @@ pub(super) fn name(all: &[Senses], texts: &[Vec<u32>], chosen: &[Vec<u32>], fitt
     fitted.pipeline.show_as(words);
 }
 
-/// The neighbours that this sense has more often than any other, the rare ones counting for more.
+/// The neighbours that this sense has more often than any other, the best first. A chance
+/// neighbour is told from a telling one by its vector, which leans to neither sense.
 fn telling(
-    usage: &Usage,
-    others: &[&Usage],
-    vocabulary: &[VocabularyEntry],
-) -> impl Iterator<Item = usize> + use<> {
-    let rate = |usage: &Usage, word| {
-        f64::from(usage.neighbours.get(word).map_or(0, |&it| it)) / usage.count.max(1) as f64
+    entry: u32,
+    entries: &[u32],
+    usages: &BTreeMap<u32, Usage>,
+    directions: &Vectors,
+) -> Vec<usize> {
+    let lead = |measure: &dyn Fn(u32) -> f32| {
+        let others = entries.iter().filter(|&&other| other != entry);
+        measure(entry) - others.map(|&other| measure(other)).fold(f32::MIN, f32::max)
     };
-    let lead = |word| {
-        let lead = rate(usage, word) - others.iter().map(|it| rate(it, word)).fold(0.0, f64::max);
-        let commonness = (vocabulary[*word as usize].count as f64 + 10.0).ln();
-        (lead / commonness, *word as usize)
+    let score = |word: &u32| {
+        let rate = |sense| {
+            let usage: &Usage = &usages[&sense];
+            usage
+                .neighbours
+                .get(word)
+                .map_or(0.0, |&it| it as f32 / usage.count as f32)
+        };
+        let cosine = |sense: u32| {
+            let pairs = (directions.row(*word as usize).iter()).zip(directions.row(sense as usize));
+            pairs.map(|(a, b)| a * b).sum()
+        };
+        let score = lead(&rate).max(0.0).sqrt() * lead(&cosine);
+        (score > 0.0).then_some((score, *word as usize))
     };
-    let mut leads = Vec::from_iter(usage.neighbours.keys().map(lead).filter(|it| it.0 > 0.0));
-    leads.sort_by(|a, b| b.0.total_cmp(&a.0));
-    leads.into_iter().take(TELLING_WORDS).map(|(_, word)| word)
+    let mut scores = Vec::from_iter(usages[&entry].neighbours.keys().filter_map(score));
+    scores.sort_by(|a, b| b.0.total_cmp(&a.0));
+    scores
+        .iter()
+        .take(TELLING_WORDS)
+        .map(|&(_, word)| word)
+        .collect()
 }

@@ -45,8 +45,8 @@ pub(crate) fn train(
     check_memory(&etm, &vectors, memory)?;
     let choose = |text: &Vec<u32>| senses::choose(&found, text);
     let texts: Vec<Vec<u32>> = corpus.texts.par_iter().map(choose).collect();
-    senses::name(&found, &corpus.texts, &texts, &mut fitted);
     if options.senses {
+        senses::name(&found, &corpus.texts, &texts, &vectors, &mut fitted);
         control.emit(Event::Summary(format!(
             "Words of several senses: {}. See `sense` in vocabulary.csv.",
             found.len()

@@ -32,6 +32,8 @@ pub struct Occurrence {
 pub struct Sample {
     pub text: usize,
     pub place: usize,
+    /// Whether it is the first thing in its passage.
+    pub opens: bool,
     pub vector: Vec<f32>,
 }
 
@@ -81,6 +83,7 @@ pub fn word_vectors(
                     samples[word].push(Sample {
                         text,
                         place,
+                        opens: occurrence.pieces.start == 1,
                         vector,
                     });
                 }

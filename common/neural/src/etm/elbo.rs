@@ -4,7 +4,7 @@ use fearless_simd::{Level, dispatch};
 use ndarray::Array2;
 use rayon::prelude::*;
 
-use super::network::{Bag, HIDDEN, OTHER_INPUTS, SPREAD_, activate};
+use super::network::{Bag, HIDDEN, OTHER_INPUTS, activate};
 use super::topics::TopicWords;
 use crate::math::{add_scaled, dot, exp, softmax};
 
@@ -33,8 +33,9 @@ pub(super) struct Batch<'a> {
     pub bags: &'a [&'a Bag],
     /// Standard normal, by text and topic.
     pub noise: &'a [f32],
-    /// The weight of the divergence from the prior, which is 1 in the ELBO.
-    pub prior_weight: f32,
+    /// A text of fewer tokens weighs its divergence from the prior down in proportion. At 1, the
+    /// loss is the plain ELBO's.
+    pub full_length: f32,
 }
 
 /// One input of one text.
@@ -101,7 +102,6 @@ impl Weights {
 
     #[inline(always)]
     fn part(&self, phi: &TopicWords, batch: &Batch, first_text: usize) -> Part {
-        let spread = *SPREAD_;
         let (texts, topics) = (batch.bags.len(), self.topics.nrows());
         let words = self.inputs.len() / HIDDEN - OTHER_INPUTS;
         let mut hidden = Array2::zeros((texts, HIDDEN));
@@ -118,12 +118,13 @@ impl Weights {
             let noise = &batch.noise[text * topics..][..topics];
             let deviation = |log: f32| exp(log.min(10.0));
             for k in 0..topics {
-                theta[k] = spread * (means[k] + deviation(log_deviations[k]) * noise[k]);
+                theta[k] = means[k] + deviation(log_deviations[k]) * noise[k];
             }
             softmax(&mut theta);
             let mix = row_mut(&mut mixes, text);
             (0..topics).for_each(|k| mix[k] = theta[k] * phi.scales[k]);
             claims.fill(0.0);
+            let prior_weight = (bag.tokens / batch.full_length).min(1.0);
             for (place, (input, value)) in bag.inputs(words).enumerate() {
                 let mut surprise = 0.0;
                 if let Some(&(word, count)) = bag.counts.get(place) {
@@ -140,11 +141,11 @@ impl Weights {
             }
             for k in 0..topics {
                 // The tokens that θ gives the topic, less those that the words give it.
-                let by_z = spread * (bag.tokens * theta[k] - claims[k] * mix[k]);
+                let by_z = bag.tokens * theta[k] - claims[k] * mix[k];
                 let deviation = deviation(log_deviations[k]);
-                means[k] = by_z + batch.prior_weight * means[k];
-                log_deviations[k] = by_z * deviation * noise[k]
-                    + batch.prior_weight * (deviation * deviation - 1.0);
+                means[k] = by_z + prior_weight * means[k];
+                log_deviations[k] =
+                    by_z * deviation * noise[k] + prior_weight * (deviation * deviation - 1.0);
             }
         }
         let mut by_hidden = Array2::zeros((texts, HIDDEN));

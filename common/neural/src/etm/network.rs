@@ -5,9 +5,6 @@ use crate::math::{add_scaled, dot, softmax};
 pub const HIDDEN: usize = 128;
 /// The inputs that follow the words: a constant, and the text's length.
 pub(super) const OTHER_INPUTS: usize = 2;
-/// The prior's standard deviation. At the paper's 1, a headline cannot be mostly of one topic.
-pub(super) static SPREAD_: std::sync::LazyLock<f32> =
-    std::sync::LazyLock::new(|| crate::tune("SPREAD", 3.0));
 
 /// A text's distinct words and their counts, by word.
 pub(super) struct Bag {
@@ -49,7 +46,7 @@ impl Network<'_> {
         let mut hidden = [0.0; HIDDEN];
         activate(self.inputs, &Bag::new(text), &mut hidden);
         let means = self.means.chunks(HIDDEN);
-        let mut theta = Vec::from_iter(means.map(|row| *SPREAD_ * dot(row, &hidden)));
+        let mut theta = Vec::from_iter(means.map(|row| dot(row, &hidden)));
         softmax(&mut theta);
         theta
     }

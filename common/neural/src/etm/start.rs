@@ -6,13 +6,18 @@ use rayon::prelude::*;
 
 use super::elbo::Weights;
 use super::network::{HIDDEN, OTHER_INPUTS};
+use crate::Vectors;
 use crate::math::{add_scaled, arg_max, dot, normalise};
 use crate::random::{Random, normal};
-use crate::{Vectors, tune};
 
 /// The commonest words, which are clustered.
 const CLUSTERED: usize = 10_000;
 const ROUNDS: usize = 15;
+/// Of a vector of one dimension.
+const LENGTH: f32 = 40.0;
+/// At the start, a word's logit is so many times its cosine with the topic's cluster.
+const SHARPNESS: f32 = 16.0;
+const INPUT_SCALE: f32 = 3.0;
 
 /// Returns ρ too. Its last coordinate is a word's log frequency, which vectors hold poorly, and
 /// which the topics would otherwise spend themselves on.
@@ -35,20 +40,18 @@ pub(super) fn start(
         .expect("each word has a vector");
 
     // So long that a step of Adam moves a logit equally in any number of dimensions.
-    let length = tune("LENGTH", 40.0) / (dimensions as f32).sqrt();
+    let length = LENGTH / (dimensions as f32).sqrt();
     let mut rho = Array2::zeros((words, dimensions + 1));
     rho.slice_mut(s![.., ..dimensions])
         .scaled_add(length, &directions);
-    let fixed = tune("FREQ", 1.0);
-    (rho.column_mut(dimensions).iter_mut().zip(counts))
-        .for_each(|(x, count)| *x = fixed * count.ln_1p());
+    (rho.column_mut(dimensions).iter_mut().zip(counts)).for_each(|(x, count)| *x = count.ln_1p());
     let mut vectors = Array2::zeros((topics, dimensions + 1));
-    (vectors.slice_mut(s![.., ..dimensions])).scaled_add(tune("SHARP", 8.0) / length, &centres);
+    (vectors.slice_mut(s![.., ..dimensions])).scaled_add(SHARPNESS / length, &centres);
     vectors.column_mut(dimensions).fill(1.0);
 
     // Like words start with like inputs, so that a rare one profits from the common ones.
-    let scale = tune("INPUT", 1.0);
-    let projection = Array2::from_shape_simple_fn((dimensions, HIDDEN), || scale * normal(random));
+    let projection =
+        Array2::from_shape_simple_fn((dimensions, HIDDEN), || INPUT_SCALE * normal(random));
     let mut inputs = Vec::from_iter(directions.dot(&projection).iter().copied());
     inputs.resize((words + OTHER_INPUTS) * HIDDEN, 0.0);
     let weights = Weights {

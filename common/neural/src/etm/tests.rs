@@ -4,7 +4,7 @@ use ndarray::Array2;
 use rand::Rng;
 
 use super::elbo::{Batch, Weights};
-use super::network::{Bag, HIDDEN, SPREAD_};
+use super::network::{Bag, HIDDEN};
 use crate::random::{normal, seeded};
 
 const DIMENSIONS: usize = 5;
@@ -20,7 +20,13 @@ fn dot(a: &[f64], b: &[f64]) -> f64 {
 }
 
 /// `weights` are the topics', the inputs' and the outputs'.
-fn elbo(rho: &[f64], weights: &[Vec<f64>; 3], texts: &[Vec<u32>], noise: &[f32]) -> f64 {
+fn elbo(
+    rho: &[f64],
+    weights: &[Vec<f64>; 3],
+    texts: &[Vec<u32>],
+    noise: &[f32],
+    full_length: f32,
+) -> f64 {
     let words = rho.len() / DIMENSIONS;
     let topic = |a| softmax(rho.chunks(DIMENSIONS).map(|word| dot(word, a)).collect());
     let phi = Vec::from_iter(weights[0].chunks(DIMENSIONS).map(topic));
@@ -36,8 +42,9 @@ fn elbo(rho: &[f64], weights: &[Vec<f64>; 3], texts: &[Vec<u32>], noise: &[f32])
         let mut logits = Vec::new();
         for k in 0..TOPICS {
             let (mean, deviation) = (outputs[k], outputs[TOPICS + k].exp());
-            total -= (mean * mean + deviation * deviation - 1.0) / 2.0 - deviation.ln();
-            logits.push(f64::from(*SPREAD_) * (mean + deviation * f64::from(noise[k])));
+            let divergence = (mean * mean + deviation * deviation - 1.0) / 2.0 - deviation.ln();
+            total -= divergence * (length / f64::from(full_length)).min(1.0);
+            logits.push(mean + deviation * f64::from(noise[k]));
         }
         let theta = softmax(logits);
         let chance = |word: u32| (0..TOPICS).map(|k| theta[k] * phi[k][word as usize]).sum();
@@ -48,8 +55,8 @@ fn elbo(rho: &[f64], weights: &[Vec<f64>; 3], texts: &[Vec<u32>], noise: &[f32])
 
 #[test]
 fn every_kind_of_weight_has_the_gradient_of_finite_differences() {
-    // The larger case has several tasks of texts and of words.
-    for (words, texts) in [(7, 4), (1100, 150)] {
+    // The last case has several tasks of texts and of words.
+    for (words, texts, full_length) in [(7, 4, 1.0), (7, 9, 10.0), (1100, 150, 1.0)] {
         let mut random = seeded(words as u64);
         let mut draw =
             |shape, scale: f32| Array2::from_shape_simple_fn(shape, || scale * normal(&mut random));
@@ -67,7 +74,7 @@ fn every_kind_of_weight_has_the_gradient_of_finite_differences() {
         let batch = Batch {
             bags: &Vec::from_iter(&bags),
             noise: &noise,
-            prior_weight: 1.0,
+            full_length,
         };
         let gradient = weights.gradient(&rho, &batch);
         let mut by_input = vec![0.0; weights.inputs.len()];
@@ -96,7 +103,7 @@ fn every_kind_of_weight_has_the_gradient_of_finite_differences() {
             for place in sample.chain(places.step_by(17).take(15)) {
                 let mut shifted = |by: f64| {
                     weights[kind][place] += by;
-                    let value = elbo(&rho, &weights, &texts, &noise);
+                    let value = elbo(&rho, &weights, &texts, &noise, full_length);
                     weights[kind][place] -= by;
                     value
                 };

@@ -9,9 +9,18 @@ use super::start::start;
 use super::topics::TopicWords;
 use crate::adam::Adam;
 use crate::random::{normal, seeded};
-use crate::{Observer, Stopped, Vectors, tune};
+use crate::{Observer, Stopped, Vectors};
 
+/// A shorter text's prior is weakened, as if the text had this many tokens. A headline's few words
+/// could not pay for leaving the prior, and all topics would come out alike.
+const FULL_LENGTH: f32 = 100.0;
+const BATCH: usize = 512;
+const STEPS: usize = 1000;
 const LEAST_EPOCHS: usize = 5;
+/// Adam's, which fall evenly to zero in the second half.
+const TOPIC_RATE: f32 = 0.01;
+const INPUT_RATE: f32 = 0.02;
+const OUTPUT_RATE: f32 = 0.003;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Etm {
@@ -33,9 +42,7 @@ pub struct Trained {
 impl Etm {
     /// Settings for a corpus of so many texts: a small one is read more often.
     pub fn new(topics: usize, texts: usize, seed: u64) -> Self {
-        let epochs = (tune("STEPS", 1500.0) as usize)
-            .div_ceil(batches(texts))
-            .max(LEAST_EPOCHS);
+        let epochs = STEPS.div_ceil(batches(texts)).max(LEAST_EPOCHS);
         Self {
             topics,
             epochs,
@@ -74,12 +81,6 @@ impl Etm {
         let mut order = Vec::from_iter(&bags);
         let size = bags.len().div_ceil(batches(bags.len())).max(1);
         let (mut step, steps) = (0, self.epochs * bags.len().div_ceil(size));
-        let (rt, ri, ro, warm) = (
-            tune("RT", 0.01),
-            tune("RI", 0.03),
-            tune("RO", 0.003),
-            tune("WARM", 0.3),
-        );
         for epoch in 0..self.epochs {
             order.shuffle(&mut random);
             for bags in order.chunks(size) {
@@ -90,24 +91,22 @@ impl Etm {
                 let batch = Batch {
                     bags,
                     noise: &noise,
-                    prior_weight: (done / warm).min(1.0),
+                    full_length: FULL_LENGTH,
                 };
                 let gradient = weights.gradient(&words, &batch);
                 let pace = (2.0 * (1.0 - done)).min(1.0);
-                // The topics wait until the network has learned to tell them apart.
-                let topic_pace = pace * (done / tune("WAIT", 0.05)).min(1.0);
                 of_topics.step(
-                    rt * topic_pace,
+                    TOPIC_RATE * pace,
                     weights.topics.as_slice_mut().expect(BY_ROWS),
                     gradient.topics.as_slice().expect(BY_ROWS),
                 );
                 of_outputs.step(
-                    ro * pace,
+                    OUTPUT_RATE * pace,
                     weights.outputs.as_slice_mut().expect(BY_ROWS),
                     gradient.outputs.as_slice().expect(BY_ROWS),
                 );
                 of_inputs.step_rows(
-                    ri * pace,
+                    INPUT_RATE * pace,
                     &mut weights.inputs,
                     &gradient.used,
                     &gradient.inputs,
@@ -147,8 +146,5 @@ fn shares(network: Network, texts: &[Vec<u32>]) -> Vec<f32> {
 
 /// In an epoch.
 fn batches(texts: usize) -> usize {
-    texts
-        .div_ceil(tune("BATCH", 512.0) as usize)
-        .max(texts.min(8))
-        .max(1)
+    texts.div_ceil(BATCH).max(texts.min(8)).max(1)
 }

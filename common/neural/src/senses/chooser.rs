@@ -12,6 +12,8 @@ use crate::math::{add_scaled, arg_max, dot, normalise};
 const REACH: usize = 10;
 /// The most that are saved for a word.
 const TELLING_WORDS: usize = 2000;
+/// Of each sense's samples, when each is judged by the others.
+const LEAST_RECALL: f32 = 0.7;
 
 #[derive(Clone, Copy)]
 pub struct Chooser<'a> {
@@ -49,7 +51,6 @@ pub(super) fn learn(
     senses: &[Vec<&Sample>],
     directions: &Vectors,
     texts: &[Vec<u32>],
-    ratio: f32,
 ) -> Option<(Vec<u32>, Vec<f32>)> {
     let context = |sample: &&Sample| {
         let mut sum = vec![0.0; directions.dimensions];
@@ -82,14 +83,7 @@ pub(super) fn learn(
         own.iter().enumerate().filter(is_right).count() as f32 / own.len() as f32
     };
     let least = contexts.iter().enumerate().map(recall).fold(1.0, f32::min);
-    if crate::tune("SHOW", 0.0) > 0.0 {
-        eprintln!(
-            "SPLIT {word} {ratio:.3} {least:.2} {:.2} {:?}",
-            dot(&centres[0], &centres[1]),
-            Vec::from_iter(senses.iter().map(Vec::len))
-        );
-    }
-    if least < crate::tune("RECALL", 0.75) {
+    if least < LEAST_RECALL {
         return None;
     }
 

@@ -4,27 +4,35 @@ use super::LEAST_USES;
 use crate::math::dot;
 
 const MOST_SENSES: usize = 4;
+/// Two senses' uses have at most this part of the mean cosine that one sense's have,
+const LIKENESS: f32 = 0.8;
+/// and differ by this part of what one sense's differ by, on top of that.
+const GAP: f32 = 0.4;
 const STARTS: usize = 16;
 const ROUNDS: usize = 20;
 
-/// Divides unit vectors in two for as long as the halves lie clearly apart. The largest group first.
-pub(super) fn senses(points: &[Vec<f32>]) -> (Vec<Vec<usize>>, f32) {
+/// Divides unit vectors into two groups, then three and so on, for as long as some group's halves
+/// lie clearly apart. The largest group comes first in each division.
+pub(super) fn divisions(points: &[Vec<f32>]) -> Vec<Vec<Vec<usize>>> {
     let cosines = |a: &Vec<f32>| Vec::from_iter(points.iter().map(|b| dot(a, b)));
     let cosines = Cosines(points.iter().map(cosines).collect());
-    let (mut open, mut senses) = (vec![Vec::from_iter(0..points.len())], Vec::new());
-    let mut first = None;
-    while let Some(group) = open.pop() {
-        let has_room = open.len() + senses.len() + 2 <= MOST_SENSES;
-        match cosines.halves(&group).filter(|halves| {
-            has_room
-                && { first.get_or_insert(cosines.likeness(halves)); true } && cosines.likeness(halves) < crate::tune("APART", 0.6)
-        }) {
-            Some(halves) => open.extend(halves),
-            None => senses.push(group),
-        }
-    }
-    senses.sort_by_key(|uses| std::cmp::Reverse(uses.len()));
-    (senses, first.unwrap_or(1.0))
+    let divide = |groups: &Vec<Vec<usize>>| {
+        let (index, halves) = groups.iter().enumerate().find_map(|(index, group)| {
+            Some((
+                index,
+                cosines.halves(group).filter(|it| cosines.are_apart(it))?,
+            ))
+        })?;
+        let mut groups = groups.clone();
+        groups.splice(index..=index, halves);
+        groups.sort_by_key(|uses| std::cmp::Reverse(uses.len()));
+        Some(groups)
+    };
+    let whole = vec![Vec::from_iter(0..points.len())];
+    std::iter::successors(Some(whole), divide)
+        .take(MOST_SENSES)
+        .skip(1)
+        .collect()
 }
 
 struct Cosines(Vec<Vec<f32>>);
@@ -37,17 +45,14 @@ impl Cosines {
         .sum()
     }
 
-    /// The mean cosine across the halves, over that within the looser one.
-    fn likeness(&self, [a, b]: &[Vec<usize>; 2]) -> f32 {
+    fn are_apart(&self, [a, b]: &[Vec<usize>; 2]) -> bool {
         let within = |half: &[usize]| {
             let count = half.len() as f32;
             (self.sum(half, half) - count) / (count * (count - 1.0))
         };
         let across = self.sum(a, b) / (a.len() * b.len()) as f32;
-        match within(a).min(within(b)) {
-            looser if looser > 0.0 => across / looser,
-            _ => f32::INFINITY,
-        }
+        let within = (within(a) + within(b)) / 2.0;
+        across < LIKENESS * within && within - across > GAP * (1.0 - within)
     }
 
     /// The best of spherical 2-means, started from several points and the farthest from each.
@@ -74,5 +79,37 @@ impl Cosines {
         let starts = group.iter().step_by(group.len().div_ceil(STARTS).max(1));
         let best = starts.filter_map(settle).max_by(|a, b| a.0.total_cmp(&b.0));
         best.map(|(_, halves)| halves)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::normalise;
+    use crate::random::{normal, seeded};
+
+    #[test]
+    fn planted_senses_are_found_unless_they_are_faint_or_rare() {
+        let mut random = seeded(1);
+        let mut draw = || Vec::from_iter((0..200).map(|_| normal(&mut random)));
+        for (sizes, strength, expected) in [
+            (&[64][..], 1.0, &[][..]),
+            (&[40, 24], 0.3, &[]),
+            (&[61, 3], 1.0, &[]),
+            (&[12, 52], 1.0, &[52, 12]),
+            (&[20, 30, 14], 1.5, &[30, 20, 14]),
+        ] {
+            let (word, mut points) = (draw(), Vec::new());
+            for &size in sizes {
+                let sense = draw();
+                for mut point in (0..size).map(|_| draw()) {
+                    (0..200).for_each(|at| point[at] += word[at] + strength * sense[at]);
+                    normalise(&mut point);
+                    points.push(point);
+                }
+            }
+            let finest = divisions(&points).pop().unwrap_or_default();
+            assert_eq!(Vec::from_iter(finest.iter().map(Vec::len)), expected);
+        }
     }
 }

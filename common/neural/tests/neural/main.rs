@@ -1,4 +1,5 @@
 mod cnn;
+mod encoder;
 mod vector_file;
 mod word2vec;
 

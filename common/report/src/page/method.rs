@@ -250,8 +250,8 @@ impl Writer<'_> {
         let seed = report.fitted.settings.seed;
         let fit = say!(
             language,
-            "We fitted an embedded topic model {etm} with K = {topics} topics by amortised variational inference ({epochs} epochs; random seed {seed}), with a logistic-normal prior of standard deviation 3 and with each word's log frequency appended to its vector.",
-            "采用嵌入式主题模型（ETM）{etm}，主题数 K = {topics}，以摊销变分推断估计（迭代 {epochs} 轮，随机种子为 {seed}）；先验为标准差为 3 的逻辑正态分布，词向量另附词频的对数。",
+            "We fitted an embedded topic model {etm} with K = {topics} topics by amortised variational inference ({epochs} epochs; random seed {seed}), with each word's log frequency appended to its vector. For a document of under 100 tokens, the divergence from the logistic-normal prior was weighted down in proportion to its length.",
+            "采用嵌入式主题模型（ETM）{etm}，主题数 K = {topics}，以摊销变分推断估计（迭代 {epochs} 轮，随机种子为 {seed}）；词向量另附词频的对数；对不足 100 词次的文献，其与逻辑正态先验的 KL 散度按长度等比例降权。",
         );
         let vectors = match &embedded.source {
             VectorSource::Word2Vec => {

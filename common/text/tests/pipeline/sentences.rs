@@ -174,3 +174,40 @@ fn other_languages_keep_their_words_with_a_warning_and_no_noun_is_an_error() {
     );
     assert!(matches!(learn(nouns(), "迅速下跌"), Err(Error::NoNouns)));
 }
+
+#[test]
+fn a_wording_has_its_stop_words_and_the_pieces_of_each_word() {
+    let records = [
+        record(
+            "Of the. The neural networks, of Corals. Corals",
+            &["neural network"],
+        ),
+        record("珊瑚的白化", &[]),
+    ];
+    let pipeline = tokenizer(
+        &TextSettings {
+            max_df: Some(1.0),
+            ..min_df(1)
+        },
+        &records,
+    )
+    .learn()
+    .unwrap()
+    .pipeline;
+    let shard = Segmenter::new(pipeline.lexicon()).segment(0, &records);
+    let wordings = Encoder::new(&pipeline).wordings(&shard, |_, first_word| first_word < 2);
+    let found = wordings
+        .iter()
+        .map(|it| (it.record, it.pieces.join("|"), it.words.clone()));
+    assert_eq!(
+        Vec::from_iter(found),
+        [
+            (
+                0,
+                "the|neural|networks||of|corals|".to_owned(),
+                vec![1..3, 5..6]
+            ),
+            (1, "珊瑚|的|白化|".to_owned(), vec![0..1, 2..3]),
+        ]
+    );
+}
