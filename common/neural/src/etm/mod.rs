@@ -5,6 +5,7 @@
 //! variance of z for any text, and Adam raises the evidence lower bound (ELBO) over both.
 
 mod elbo;
+mod k_means;
 mod network;
 mod start;
 #[cfg(test)]

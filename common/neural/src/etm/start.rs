@@ -1,18 +1,14 @@
 //! ρ, and the weights from which training starts.
 
-use ndarray::{Array2, ArrayView2, Axis, s};
-use rand::Rng;
-use rayon::prelude::*;
+use ndarray::{Array2, ArrayView2, s};
 
 use super::elbo::Weights;
+use super::k_means;
 use super::network::{HIDDEN, OTHER_INPUTS};
 use crate::Vectors;
-use crate::math::{add_scaled, arg_max, dot, normalise};
+use crate::math::normalise;
 use crate::random::{Random, normal};
 
-/// The commonest words, which are clustered.
-const CLUSTERED: usize = 10_000;
-const ROUNDS: usize = 15;
 /// Of a vector of one dimension.
 const LENGTH: f32 = 40.0;
 /// At the start, a word's logit is so many times its cosine with the topic's cluster.
@@ -35,7 +31,9 @@ pub(super) fn start(
             normalise(row);
         }
     }
-    let centres = clusters(&directions, counts, topics, random);
+    let centres = k_means::centres(&directions, counts, topics, random);
+    let centres =
+        Array2::from_shape_vec((topics, dimensions), centres).expect("each topic has a centre");
     let directions = ArrayView2::from_shape((words, dimensions), &directions.values)
         .expect("each word has a vector");
 
@@ -60,46 +58,4 @@ pub(super) fn start(
         outputs: Array2::zeros((2 * topics, HIDDEN)),
     };
     (rho, weights)
-}
-
-/// Spherical k-means, seeded as k-means++ is. A word weighs by the root of its count.
-fn clusters(
-    directions: &Vectors,
-    counts: &[f32],
-    topics: usize,
-    random: &mut Random,
-) -> Array2<f32> {
-    let mut words = Vec::from_iter(0..counts.len());
-    words.sort_by(|&a, &b| counts[b].total_cmp(&counts[a]));
-    words.truncate(CLUSTERED);
-    let weights = Vec::from_iter(words.iter().map(|&word| counts[word].sqrt()));
-    let points = Vec::from_iter(words.iter().map(|&word| directions.row(word)));
-
-    let (mut centres, mut distances) = (Vec::new(), vec![2f32; words.len()]);
-    for _ in 0..topics {
-        let chances = distances
-            .iter()
-            .zip(&weights)
-            .map(|(far, weight)| far * far * weight);
-        let races = chances.map(|chance| chance / -random.random::<f32>().ln());
-        let centre = points[arg_max(races)];
-        (distances.par_iter_mut().zip(&points))
-            .for_each(|(far, point)| *far = far.min(1.0 - dot(point, centre)));
-        centres.push(centre.to_vec());
-    }
-    for _ in 0..ROUNDS {
-        let nearest = |point: &&[f32]| arg_max(centres.iter().map(|centre| dot(centre, point)));
-        let homes: Vec<usize> = points.par_iter().map(nearest).collect();
-        // A centre without a word stays where it is.
-        centres
-            .iter_mut()
-            .flatten()
-            .for_each(|value| *value *= 1e-3);
-        for ((home, point), &weight) in homes.into_iter().zip(&points).zip(&weights) {
-            add_scaled(&mut centres[home], weight, point);
-        }
-        centres.iter_mut().for_each(|centre| normalise(centre));
-    }
-    let rows = Vec::from_iter(centres.iter().map(ndarray::ArrayView1::from));
-    ndarray::stack(Axis(0), &rows).expect("the centres are equally long")
 }
