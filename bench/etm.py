@@ -24,6 +24,8 @@ Row = dict[str, object]
 TOPICS = 50
 DIVERSITY_WORDS = 25
 CORPORA = {"Toutiao": "tasks/toutiao/train.jsonl.gz", "CSL": "papers/csl_cs.jsonl"}
+# The peer's default is 20, which is too few steps on a small corpus.
+PEER_EPOCHS = {"Toutiao": [20], "CSL": [20, 100]}
 
 
 @dataclass(frozen=True)
@@ -101,7 +103,7 @@ def shared_tokens(bench: Bench, name: str) -> Corpus:
     return Corpus(write(bench.scratch / "tokens.txt", texts), texts, [])
 
 
-def race(bench: Bench, name: str, epochs: int) -> list[Row]:
+def race(bench: Bench, name: str) -> list[Row]:
     from embedded_topic_model.models.etm import ETM
     from gensim.models import Word2Vec
 
@@ -117,15 +119,16 @@ def race(bench: Bench, name: str, epochs: int) -> list[Row]:
         "counts": [np.array(list(bag.values())) for bag in bags],
     }
     peer = ETM(list(corpus.ids), vectors, num_topics=TOPICS, rho_size=128, emb_size=128)
-    # It goes on from where it was, so one run gives its default of 20 epochs and the longer one.
+    # It goes on from where it was, so one run gives every length.
     seconds, done = 0.0, 0
-    for goal in sorted({20, epochs}):
+    for goal in PEER_EPOCHS[name]:
         # It runs one epoch less than it is told to.
         peer.epochs, started = goal - done + 1, perf_counter()
         peer.fit(texts)
         seconds, done = seconds + perf_counter() - started, goal
         phi = peer.model.get_beta().detach().numpy().T
         results[f"embedded-topic-model, {goal} epochs"] = seconds, phi
+        log(f"{goal} epochs: {seconds:.1f} s, {scores(coherence(corpus, phi), phi)}")
     return [
         {"Corpus": name, "Tool": tool}
         | scores(coherence(corpus, phi), phi)
@@ -140,7 +143,6 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--only", choices=["models", "race"])
     parser.add_argument("--encoder", default="google-bert/bert-base-chinese")
-    parser.add_argument("--epochs", type=int, default=100, help="of the peer's longer run")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         # An empty cache, so that the encoder's work is timed. Its download is too, unless it is
@@ -151,7 +153,7 @@ def main() -> None:
             rows = [row for name in CORPORA for row in compare(bench, name, arguments.encoder)]
             print(markdown(rows), flush=True)
         if arguments.only != "models":
-            print(markdown([row for name in CORPORA for row in race(bench, name, arguments.epochs)]))
+            print(markdown([row for name in CORPORA for row in race(bench, name)]))
 
 
 if __name__ == "__main__":

@@ -81,11 +81,14 @@ pub fn export(run: &Path, out: &Path, control: &Control) -> Result<()> {
 
 fn check_replaceable(out: &Path) -> Result<()> {
     let exists = |name: &&str| out.join(name).exists();
+    let has_all = |names: &[&str]| names.iter().all(exists);
+    let is_export =
+        has_all(&[TOPIC_WORDS, ALPHA]) || has_all(&[WORDS, IDS, TOPIC_WORDS, DOC_TOPICS]);
     match [WORDS, IDS, TOPIC_WORDS, DOC_TOPICS, ALPHA]
         .into_iter()
         .find(exists)
     {
-        Some(name) if ![TOPIC_WORDS, DOC_TOPICS].iter().all(exists) => Err(Error::Failed(format!(
+        Some(name) if !is_export => Err(Error::Failed(format!(
             "{} would be overwritten, and is not from an earlier export; name another folder with --out",
             out.join(name).display()
         ))),
