@@ -60,7 +60,7 @@ fn a_job_that_cannot_be_done_is_refused_and_changes_nothing() {
             &["900", "150"],
         ),
         ("planted.txt --seeds 0", 2, &["--seeds", "1 to 100"]),
-        ("planted.txt --model etm", 2, &["possible values: lda"]),
+        ("planted.txt --model nmf", 2, &["possible values: lda"]),
         (
             "planted.txt --rank-by fame",
             2,
