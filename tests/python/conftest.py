@@ -1,3 +1,4 @@
+import signal
 import subprocess
 
 import numpy as np
@@ -43,3 +44,9 @@ def cluster(tmp_path):
             yield url, "token-of-the-test"
             worker.kill()
         coordinator.kill()
+
+
+@pytest.fixture(autouse=True, scope="session")
+def ctrl_c():
+    """A shell's background job ignores SIGINT, and the jobs that wait for one would never end."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
