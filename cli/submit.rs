@@ -27,6 +27,7 @@ pub fn run(
         let job = crate::follow(|control| Client::new(&remote, control)?.upload(inputs, &options))?;
         return writeln!(io::stdout(), "{}", job.id).map_err(Error::Output);
     }
-    let submit = |control: &_| Client::new(&remote, control)?.submit(inputs, &job.out, &options);
+    let submit =
+        |control: &_| Client::new(&remote, control)?.submit(inputs, &job.out(&options), &options);
     crate::table::print(&crate::follow(submit)?)
 }

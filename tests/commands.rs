@@ -93,6 +93,7 @@ fn export_overwrites_no_file_of_the_users() {
 #[test]
 fn report_needs_only_the_model() {
     let scratch = Scratch::with_run();
+    fs::remove_dir_all(scratch.path("hotspots/corpus")).unwrap();
     let before = scratch.files("hotspots");
     for name in before
         .keys()

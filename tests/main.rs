@@ -5,6 +5,7 @@ mod choosing;
 mod classify;
 mod cluster;
 mod commands;
+mod corpus;
 #[cfg(feature = "neural")]
 mod encoders;
 #[cfg(feature = "neural")]

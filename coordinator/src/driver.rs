@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use redian_proto::{JobSpec, Task};
 
-use crate::files::{COURSE, VOCABULARY};
+use crate::files::TRAINING_PLAN;
 use crate::scheduler::{Action, Event, Notice, Phase, Policy, Scheduler, WorkerId};
 use crate::{Error, JobFolder, Result};
 
@@ -44,9 +44,9 @@ impl Driver {
     /// Starts a job, or resumes it from what its folder holds.
     pub fn start(&mut self, id: u64, spec: JobSpec, mut folder: JobFolder) -> Vec<Output> {
         (self.timing, self.timed_until) = (Timing::default(), Instant::now());
-        let order = folder.order(id, spec);
+        let (order, scope) = (folder.order(id, spec), folder.scope);
         self.folder = Some(folder);
-        self.step(|scheduler| scheduler.start(order))
+        self.step(|scheduler| scheduler.start_within(order, scope))
     }
 
     pub fn abandon(&mut self) -> Vec<Output> {
@@ -114,8 +114,8 @@ impl Driver {
                 outputs.push(Output::End(result));
             }
             (_, None) => {}
-            (Action::SaveVocabulary(words), Some(folder)) => folder.save(VOCABULARY, &words)?,
-            (Action::SaveCourse(course), Some(folder)) => folder.save(COURSE, &course)?,
+            (Action::SaveVocabulary(words), Some(folder)) => folder.save_vocabulary(&words)?,
+            (Action::SaveCourse(plan), Some(folder)) => folder.save(TRAINING_PLAN, &plan)?,
             (Action::BeginDraft, Some(folder)) => folder.begin_draft()?,
             (Action::DraftAssignments(shard, bytes), Some(folder)) => folder.put(shard, &bytes)?,
             (Action::DraftTopics(shard, topics), Some(folder)) => {

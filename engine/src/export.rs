@@ -3,10 +3,9 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use redian_job::files::{Followed, write_file};
+use redian_job::{Control, Error, Event, Result, Stage};
 use redian_model::{BLOCK_ROWS, SavedModel, StagedRun, layout};
-
-use crate::files::{Followed, write_file};
-use crate::{Control, Error, Event, Result, Stage};
 
 const WORDS: &str = "vocabulary.txt";
 const IDS: &str = "ids.txt";

@@ -5,14 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use redian_job::input::{for_each_batch, without_text};
+use redian_job::{Control, Error, Event, InputOptions, Result, Stage};
 use redian_model::{DocumentRow, SavedModel, layout};
-use redian_records::{Dropped, Record};
+use redian_records::Record;
 use redian_report::tables;
 use redian_text::{Encoder, Segmenter, Sentences};
-
-use crate::inference::Inference;
-use crate::input::for_each_batch;
-use crate::{Control, Error, Event, InputOptions, Result, Stage};
+use redian_train::Inference;
 
 const RECORDS_A_TASK: usize = 64;
 
@@ -74,12 +73,4 @@ pub fn infer(
         )));
     }
     Ok(())
-}
-
-/// A broken or empty record keeps its row, so that the output lines up with the input.
-pub(crate) fn without_text(Dropped { id, .. }: Dropped) -> Option<Record> {
-    Some(Record {
-        id,
-        ..Record::default()
-    })
 }

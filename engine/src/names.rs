@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use redian_job::{Error, Result};
 use redian_report::unguard;
-
-use crate::{Error, Result};
 
 const DELIMITERS: [u8; 3] = [b',', b'\t', b';'];
 

@@ -3,10 +3,9 @@
 use std::io::{BufRead, BufReader, BufWriter, Seek, Write};
 use std::path::PathBuf;
 
+use redian_job::input::for_each_record;
+use redian_job::{Control, Error, Event, InputOptions, Result, Stage};
 use redian_records::{Duplicates, ReadOptions, Summary};
-
-use crate::input::for_each_record;
-use crate::{Control, Error, Event, InputOptions, Result, Stage};
 
 pub fn records(
     inputs: &[PathBuf],

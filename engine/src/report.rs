@@ -1,12 +1,12 @@
 //! `report`: draws a RUN's tables, figures and page again, from its model.
 
-use std::fs;
 use std::path::Path;
 
+use redian_job::{Control, Event, ReportOptions, Result};
 use redian_model::{SavedModel, StagedRun, layout};
+use redian_run::{Outcome, RunFacts, publish_opened};
 
-use crate::publish::publish_opened;
-use crate::{Control, Event, Outcome, ReportOptions, Result, RunFacts, names};
+use crate::names;
 
 /// What is not given stays as the RUN has it, names included.
 pub fn report(
@@ -28,13 +28,9 @@ pub fn report(
 
 /// The model alone is enough for a report.
 fn earlier_facts(run: &Path, control: &Control) -> RunFacts {
-    let path = run.join(layout::RUN_JSON);
-    let facts = fs::read(&path).and_then(|json| Ok(serde_json::from_slice(&json)?));
-    facts.unwrap_or_else(|error| {
-        control.emit(Event::Warning(format!(
-            "cannot read {} ({error}); the new one has only what the model tells",
-            path.display()
-        )));
+    RunFacts::of_run(run).unwrap_or_else(|cause| {
+        let warning = format!("{cause}; the new one has only what the model tells");
+        control.emit(Event::Warning(warning));
         RunFacts::default()
     })
 }

@@ -3,11 +3,10 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use redian_job::input::for_each_batch;
+use redian_job::{Control, Error, Event, InputOptions, Result, Stage, VocabularyOptions};
 use redian_text::Tokenizer;
 use serde::Serialize;
-
-use crate::input::for_each_batch;
-use crate::{Control, Error, Event, InputOptions, Result, Stage, VocabularyOptions};
 
 #[derive(Serialize)]
 struct Line<'a> {

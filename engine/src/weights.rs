@@ -4,14 +4,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use redian_job::input::{for_each_batch, without_text};
+use redian_job::{Control, Event, InputOptions, Result, Stage};
 use redian_model::{SavedModel, layout};
 use redian_records::Record;
 use redian_text::{Encoder, Segmenter, Sentences};
-
-use crate::infer::without_text;
-use crate::inference::Inference;
-use crate::input::for_each_batch;
-use crate::{Control, Event, InputOptions, Result, Stage};
+use redian_train::Inference;
 
 const RECORDS_A_TASK: usize = 64;
 

@@ -3,6 +3,7 @@
 
 use std::io::{self, Write};
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 /// The length is a little-endian `u32`.
@@ -12,6 +13,16 @@ pub fn write(out: &mut impl Write, body: &[u8]) -> io::Result<()> {
     let length = u32::try_from(body.len()).map_err(io::Error::other)?;
     out.write_all(&length.to_le_bytes())?;
     out.write_all(body)
+}
+
+/// # Panics
+/// If a value takes 4 GiB, which the limit on a record's size rules out.
+pub fn encode_all<T: Serialize>(values: impl IntoIterator<Item = T>) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    for value in values {
+        write(&mut bytes, &redian_model::encode(&value)).expect("a value is under 4 GiB");
+    }
+    bytes
 }
 
 pub fn decode_all<T: DeserializeOwned>(mut bytes: &[u8]) -> redian_model::Result<Vec<T>> {

@@ -6,6 +6,7 @@
 pub mod chunks;
 pub mod frames;
 pub mod net;
+mod numbering;
 mod packed;
 pub mod parts;
 mod spec;
@@ -13,7 +14,11 @@ mod task;
 mod topics;
 pub mod v1;
 
+pub use numbering::{Numbering, TokenCounts};
 pub use packed::SharedPlan;
 pub use spec::{Fit, JobSpec};
-pub use task::{Briefing, Outcome, Reply, ShardSize, Task, TaskId, Work};
+pub use task::{Broadcast, Outcome, Reply, ShardSize, Task, TaskId, Work};
 pub use topics::Topics;
+
+#[deprecated(note = "renamed to `Broadcast`")]
+pub type Briefing = Broadcast;

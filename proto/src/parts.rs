@@ -5,16 +5,20 @@ use serde::{Deserialize, Serialize};
 
 /// Which part a worker has. The parts, in order, are the corpus.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Seat {
+pub struct Rank {
     /// The same for workers that were started together, and higher for those started later.
     pub attempt: u64,
     pub part: u32,
     pub parts: u32,
 }
 
+#[deprecated(note = "renamed to `Rank`")]
+pub type Seat = Rank;
+
+/// What a worker tells the coordinator of its part.
 #[derive(Serialize, Deserialize)]
 pub struct Offer {
-    pub seat: Seat,
+    pub seat: Rank,
     /// The listings that follow.
     pub shards: u32,
     /// Of all that the part holds. A job goes on only if its parts come back the same.
@@ -43,7 +47,7 @@ pub struct Listing {
 
 #[derive(Serialize, Deserialize)]
 pub enum Entry {
-    /// Only what a RUN tells of the record: no abstract and no text.
+    /// Without its abstract and text, unless the job keeps a corpus.
     Record(Box<Record>, Option<Print>),
     Dropped(Dropped),
 }

@@ -32,7 +32,7 @@ pub struct Task {
     /// Every shard that is this worker's now, in rising order. It drops any other.
     pub owned: Vec<u64>,
     /// What the worker has not been told yet.
-    pub briefings: Vec<Briefing>,
+    pub briefings: Vec<Broadcast>,
     pub work: Work,
     /// The shards to work on, in rising order.
     pub shards: Vec<u64>,
@@ -42,7 +42,7 @@ pub struct Task {
 
 /// Something that many tasks need, and that a worker is therefore told once.
 #[derive(Clone, Serialize, Deserialize)]
-pub enum Briefing {
+pub enum Broadcast {
     Lexicon(Arc<Lexicon>),
     Question(Arc<Question>),
     /// With the model that the documents are encoded for.
@@ -54,7 +54,8 @@ pub enum Briefing {
 
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Work {
-    /// Segment the attached records and keep them; as word ids, once there is a pipeline.
+    /// Segment the attached records and keep them. Under [`Pipeline::for_token_ids`], each
+    /// attached document is a list of word ids already.
     Load,
     /// Answer the vocabulary's question.
     Survey,
@@ -69,7 +70,8 @@ pub enum Work {
         words: usize,
     },
     Sweep(SharedPlan),
-    /// Hand over the assignments, for a checkpoint.
+    /// Hand over what a checkpoint keeps of the shards: their assignments, or before the first
+    /// fit, their token ids.
     Save,
     /// Judge a trial's model.
     Score(Split),
@@ -94,7 +96,7 @@ pub enum Outcome {
     Sizes(Vec<ShardSize>),
     Table(Table),
     Delta(#[serde(with = "packed::delta")] Delta),
-    /// Little-endian `u16`s.
+    /// Little-endian `u16`s. Token ids are [`frames`](crate::frames), one for each document.
     Assignments(Vec<Bytes>),
     Scored {
         completions: Vec<Vec<Completion>>,

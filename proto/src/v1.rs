@@ -3,6 +3,7 @@
 use std::num::NonZeroUsize;
 
 use redian_lda::ModelKind;
+use redian_records::Paper;
 use redian_text::TextSettings;
 
 use crate::{JobSpec, Topics};
@@ -106,6 +107,7 @@ impl From<JobSpec> for Settings {
             }
             .into(),
             shard_size: spec.shard_size.map(|size| narrow(size.get())),
+            no_corpus: false,
         }
     }
 }
@@ -165,3 +167,15 @@ macro_rules! same_fields {
 
 same_fields!(Dropped: id, source, reason);
 same_fields!(Record: id, title, r#abstract, text, keywords, year, label, citations, downloads, doi, source);
+
+impl From<Paper> for Record {
+    fn from(paper: Paper) -> Self {
+        paper.record.into()
+    }
+}
+
+impl From<Record> for Paper {
+    fn from(record: Record) -> Self {
+        redian_records::Record::from(record).into()
+    }
+}

@@ -7,7 +7,7 @@ import pandas as pd
 from . import _native
 from ._inputs import AnyPath, Data, prepare
 from ._progress import Progress
-from ._run import Run, produce
+from ._run import Run, prepare_mining, produce
 
 JOB_COLUMNS = ["id", "state", "submitted", "documents", "sweep", "workers", "waiting_for", "error"]
 
@@ -32,17 +32,17 @@ class Client:
             self._native = _native.Client(call.flags, token)
 
     def mine(
-        self, data: Data, out: AnyPath | None = None, *, progress: bool = True, **options: Any
+        self, data: Data | Run | None = None, out: AnyPath | None = None, *, progress: bool = True, **options: Any
     ) -> Run:
         """Does what `redian.mine` does, with the same result."""
-        with prepare(options, data) as call, Progress(progress) as observer:
+        with prepare_mining(options, data) as call, Progress(progress) as observer:
             return produce(
                 out, lambda folder: self._native.mine(call.inputs, folder, call.flags, observer)
             )
 
-    def submit(self, data: Data, *, progress: bool = True, **options: Any) -> str:
+    def submit(self, data: Data | Run | None = None, *, progress: bool = True, **options: Any) -> str:
         """Queues a job, and returns its id once it is on the coordinator's disk."""
-        with prepare(options, data) as call, Progress(progress) as observer:
+        with prepare_mining(options, data) as call, Progress(progress) as observer:
             return self._native.submit(call.inputs, call.flags, observer)
 
     def fetch(self, job: str | int, out: AnyPath | None = None, *, progress: bool = True) -> Run:

@@ -112,7 +112,10 @@ def batches(items: Iterator[Any]) -> Iterator[pd.DataFrame]:
 
 
 def as_flags(name: str, value: Any, folder: Path) -> list[str]:
-    flag = "--" + name.replace("_", "-")
+    if name == "corpus":
+        return [] if value or value is None else ["--no-corpus"]
+    # `from` is a word of Python's, and is spelled `from_`.
+    flag = "--" + name.removesuffix("_").replace("_", "-")
     if hasattr(value, "tolist") and not isinstance(value, pd.Series):
         value = value.tolist()
     if value is None or value is False:

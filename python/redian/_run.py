@@ -5,6 +5,7 @@ import json
 import shutil
 import weakref
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
@@ -16,22 +17,40 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._errors import Error
-from ._inputs import AnyPath, Data, prepare
+from ._inputs import AnyPath, Call, Data, prepare
 from ._progress import Progress
-from ._tables import read_table
+from ._tables import read_papers, read_table
 
 Floats: TypeAlias = NDArray[np.float64]
 
 
-def mine(data: Data, out: AnyPath | None = None, *, progress: bool = True, **options: Any) -> "Run":
+def mine(
+    data: "Data | Run | None" = None,
+    out: AnyPath | None = None,
+    *,
+    progress: bool = True,
+    **options: Any,
+) -> "Run":
     """Does what `redian mine` does.
 
     `data` is a path, a list of paths, a pandas DataFrame, or any number of texts, lists of words
-    or dicts. The options are the command's flags, as in `topics=20` and `min_df=5`. Without
-    `out`, the results are kept in a temporary folder for as long as the Run lives.
+    or dicts. It may also be a Run, whose stored papers are then mined again, as by `--from`.
+    The options are the command's flags, as in `topics=20` and `min_df=5`. Without `out`, the
+    results are kept in a temporary folder for as long as the Run lives.
     """
-    with prepare(options, data) as call, Progress(progress) as observer:
+    with prepare_mining(options, data) as call, Progress(progress) as observer:
         return produce(out, lambda folder: _native.mine(call.inputs, folder, call.flags, observer))
+
+
+def prepare_mining(options: dict[str, Any], data: "Data | Run | None") -> AbstractContextManager[Call]:
+    """`prepare`, for data that may be a Run."""
+    if isinstance(data, Run):
+        return prepare(options | {"from": data._same()})
+    if data is not None:
+        return prepare(options, data)
+    if not options.keys() & {"from", "from_", "config"}:
+        raise TypeError("there is nothing to mine; give paths, texts, a DataFrame or a Run")
+    return prepare(options)
 
 
 def load(folder: AnyPath) -> "Run":
@@ -93,6 +112,11 @@ class Run:
     def documents(self) -> pd.DataFrame:
         """Each document that was modelled, with its three strongest topics."""
         return self.table("documents")
+
+    @property
+    def papers(self) -> pd.DataFrame:
+        """Every readable record with all its fields. `dropped` says why one was not modelled."""
+        return read_papers(_native.papers(self._same(), Progress(False)))
 
     @property
     def dropped(self) -> pd.DataFrame:

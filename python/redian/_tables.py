@@ -1,5 +1,6 @@
-"""A RUN's CSV tables as DataFrames."""
+"""A RUN's tables as DataFrames."""
 
+import json
 from io import BytesIO
 from pathlib import Path
 
@@ -30,3 +31,9 @@ def read_table(source: Path | bytes) -> pd.DataFrame:
         elif name in WHOLE and table[name].hasnans:
             table[name] = table[name].astype("Int64")
     return table
+
+
+def read_papers(lines: bytes) -> pd.DataFrame:
+    """From JSON Lines, so that no library for Parquet is needed."""
+    table = pd.DataFrame(map(json.loads, lines.splitlines()))
+    return table.astype(dict.fromkeys(("year", "citations", "downloads"), "Int64"))

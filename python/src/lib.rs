@@ -36,7 +36,7 @@ mod _native {
         client::Client,
         command,
         counts::{Matrix, Model},
-        runs::{check_run, document_lengths, export, infer, mine, report, topic_weights},
+        runs::{check_run, document_lengths, export, infer, mine, papers, report, topic_weights},
         spark::{Host, Part},
     };
 }

@@ -29,6 +29,15 @@ pub fn check_run(py: Python, run: PathBuf) -> PyResult<()> {
         .map_err(exception)
 }
 
+/// Returns JSON Lines.
+#[pyfunction]
+pub fn papers(run: PathBuf, observer: &Bound<PyAny>) -> PyResult<Vec<u8>> {
+    follow(observer, move |control| {
+        let mut lines = Vec::new();
+        engine::papers(&run, &mut lines, control).map(|()| lines)
+    })
+}
+
 /// Returns CSV.
 #[pyfunction]
 pub fn infer(

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use pyo3::prelude::*;
-use redian_engine::cluster::{self, HostOptions, Seat};
+use redian_engine::cluster::{self, HostOptions, Rank};
 use redian_engine::thread_pool;
 
 use crate::call::{Error, exception, follow};
@@ -72,10 +72,10 @@ impl Host {
 }
 
 #[pyclass(module = "redian._native")]
-pub struct Part(Option<cluster::Part>);
+pub struct Part(Option<cluster::Partition>);
 
 impl Part {
-    fn open(&mut self) -> PyResult<&mut cluster::Part> {
+    fn open(&mut self) -> PyResult<&mut cluster::Partition> {
         self.0.as_mut().ok_or_else(closed)
     }
 }
@@ -84,7 +84,7 @@ impl Part {
 impl Part {
     #[new]
     fn new(ticket: &str, scratch: PathBuf) -> PyResult<Self> {
-        let part = cluster::Part::new(ticket, &scratch).map_err(exception)?;
+        let part = cluster::Partition::new(ticket, &scratch).map_err(exception)?;
         Ok(Self(Some(part)))
     }
 
@@ -103,20 +103,20 @@ impl Part {
 
     fn work(
         &mut self,
-        seat: (u64, u32, u32),
+        rank: (u64, u32, u32),
         width: u32,
         threads: NonZeroUsize,
         observer: &Bound<PyAny>,
     ) -> PyResult<()> {
-        let (attempt, part, parts) = seat;
-        let seat = Seat {
+        let (attempt, part, parts) = rank;
+        let rank = Rank {
             attempt,
             part,
             parts,
         };
         let own = self.0.take().ok_or_else(closed)?;
         follow(observer, move |control| {
-            own.work(seat, width, thread_pool(Some(threads))?, control)
+            own.work(rank, width, thread_pool(Some(threads))?, control)
         })
     }
 }

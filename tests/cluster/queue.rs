@@ -40,7 +40,7 @@ fn jobs_wait_their_turn_and_can_be_cancelled_and_deleted() {
     );
     cluster.fails("jobs fetch 1", &["job 1 was cancelled"]);
     assert_eq!(names(&scratch, "state/jobs"), ["2", "4"]);
-    assert_eq!(names(&scratch, "state/jobs/4"), ["model-0"]);
+    assert_eq!(names(&scratch, "state/jobs/4"), ["corpus", "model-0"]);
 
     cluster.ok("jobs delete 4");
     assert_eq!(
@@ -226,7 +226,8 @@ fn a_folder_of_format_1_keeps_its_result_and_its_unfinished_job_starts_from_its_
     assert!(scratch.path("state/jobs/3/work/checkpoint").exists());
     let cluster = Cluster::start(&scratch, "");
     cluster.coordinator.wait_for("running job=3");
-    cluster.ok("jobs fetch 2 --out earlier");
+    let fetched = cluster.ok("jobs fetch 2 --out earlier");
+    assert!(fetched.stderr.contains("the run stores none"));
     assert_eq!(
         scratch.files("earlier/model"),
         scratch.files("state/jobs/2/model-0")
@@ -239,6 +240,8 @@ fn a_folder_of_format_1_keeps_its_result_and_its_unfinished_job_starts_from_its_
     assert_eq!(cluster.metric("redian_sweeps_total"), 500);
     cluster.ok("jobs fetch 3 --out remote");
     fs::copy(scratch.path("state/input.txt"), scratch.path("input.txt")).unwrap();
-    scratch.ok("mine input.txt --pretokenized --topics 2 --sweeps 500 --seed 7 --out local");
+    scratch.ok(
+        "mine input.txt --pretokenized --topics 2 --sweeps 500 --seed 7 --no-corpus --out local",
+    );
     scratch.assert_same_results("local", "remote");
 }

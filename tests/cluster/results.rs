@@ -109,3 +109,23 @@ fn a_detached_job_is_watched_and_fetched_later() {
     scratch.assert_same_results("local", "remote");
     assert_eq!(scratch.json("remote/run.json")["inputs"][0], "planted.txt");
 }
+
+#[test]
+fn stored_papers_are_submitted_again_and_a_damaged_copy_costs_only_the_corpus() {
+    let scratch = Scratch::with_example();
+    let cluster = Cluster::start(&scratch, "");
+    let _worker = cluster.worker("a");
+    scratch.ok("mine papers.jsonl --topics 8 --sweeps 20 --out local");
+    cluster.ok("submit --from local --out remote");
+    scratch.assert_same_results("local", "remote");
+
+    scratch.ok("mine --from local --no-corpus --out bare");
+    cluster.ok("submit --from local --no-corpus --out remote");
+    scratch.assert_same_results("bare", "remote");
+    assert!(!scratch.path("state/jobs/2/corpus").exists());
+
+    scratch.write("state/jobs/1/corpus/papers.parquet", "damaged");
+    let fetched = cluster.ok("jobs fetch 1 --out remote");
+    assert!(fetched.stderr.contains("no sound copy of the papers"));
+    scratch.assert_same_results("bare", "remote");
+}

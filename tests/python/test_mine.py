@@ -269,3 +269,21 @@ def test_an_embedded_topic_model_has_arrays_but_no_alpha():
     assert run.to_pyldavis()["doc_lengths"].tolist() == [len(text.split()) for text in TEXTS]
     with pytest.raises(redian.Error, match="no alpha"):
         _ = run.alpha
+
+
+def test_a_run_keeps_its_papers_and_is_mined_again(tmp_path):
+    run = redian.mine(PAPERS, tmp_path / "run", **QUICK)
+    stored = pd.read_parquet(run.folder / "corpus" / "papers.parquet")
+    assert list(stored.columns) == list(run.papers.columns)
+    for field in ("title", "abstract", "year"):
+        given = [record[field] for record in records()]
+        assert stored[field].tolist() == run.papers[field].tolist() == given
+    assert stored["keywords"].map(list).tolist() == run.papers["keywords"].tolist()
+    assert set(stored["dropped"]) == {""}
+
+    expected = redian.mine(PAPERS, **QUICK | {"topics": 5})
+    assert_same_run(redian.mine(run, topics=5).folder, expected.folder)
+    without = redian.mine(from_=run.folder, corpus=False)
+    assert without.hotspots.equals(run.hotspots)
+    with pytest.raises(redian.Error, match="no stored papers"):
+        _ = without.papers

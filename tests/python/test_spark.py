@@ -173,13 +173,17 @@ def test_mine_gives_the_binarys_files_while_the_texts_stay_away_from_the_driver(
     def look():
         on_driver.extend(path.read_bytes() for path in Path(os.environ["TMPDIR"]).rglob("records"))
 
+    redian.mine(redian.load("expected"), "without", corpus=False)
     data = spark.read.json(str(tmp_path / "rows"))
     with at_sweep(1, look):
         run = redian.spark.mine(data, "run", topics=8, sweeps=400)
-    assert_same_run(run.folder, "expected")
+    assert_same_run(run.folder, "without")
     assert len(run.dropped) >= 3
     [kept] = on_driver
     assert papers[10]["title"].encode() in kept and papers[10]["abstract"].encode() not in kept
+
+    run = redian.spark.mine(data, "run", topics=8, sweeps=400, corpus=True)
+    assert_same_run(run.folder, "expected")
 
 
 def test_a_pipeline_with_it_is_saved_and_loaded_and_looks_like_mllibs(spark, tmp_path):

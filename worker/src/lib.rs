@@ -1,9 +1,9 @@
 //! Holds shards of a corpus, and runs the coordinator's tasks on them.
 
 mod description;
-mod holdings;
 mod link;
 mod pinned;
+mod state;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -12,17 +12,19 @@ use bytes::Bytes;
 use rayon::ThreadPool;
 use redian_lda::InstructionSet;
 use redian_proto::{Outcome, Reply, Task, TaskId, Work};
+use redian_text::Segmented;
 use tracing::{debug, info, warn};
 
-use holdings::Holdings;
 pub use link::Link;
 pub use pinned::Pinned;
+use state::JobState;
 
 pub struct Worker {
     pool: Arc<ThreadPool>,
     instructions: InstructionSet,
-    holdings: Option<Holdings>,
+    state: Option<JobState>,
     pinned: Option<Pinned>,
+    keeps_segmented: bool,
     last_task: TaskId,
     last_answer: Option<Bytes>,
 }
@@ -32,8 +34,9 @@ impl Worker {
         Self {
             pool,
             instructions,
-            holdings: None,
+            state: None,
             pinned: None,
+            keeps_segmented: false,
             last_task: TaskId::default(),
             last_answer: None,
         }
@@ -45,23 +48,34 @@ impl Worker {
         Self { pinned, ..self }
     }
 
-    /// Runs a task. Called from one of the pool's own threads, it changes thread for nothing.
+    /// Makes it keep the texts' spellings, which word ids do not tell, for a job that begins later.
+    pub fn keep_segmented(&mut self) {
+        self.keeps_segmented = true;
+    }
+
+    /// What was kept of the present job's texts, in their order.
+    pub fn take_segmented(&mut self) -> Vec<Segmented> {
+        let kept = self.state.as_mut().and_then(|state| state.kept.take());
+        kept.unwrap_or_default().into_values().flatten().collect()
+    }
+
+    /// Runs a task on the pool. Calling it from one of the pool's threads saves a change of thread.
     pub fn run(&mut self, mut task: Task) -> Reply {
         let id = task.id;
         let forget = matches!(task.work, Work::Forget);
         if forget || !self.is_on(id) {
-            self.holdings = None;
+            self.state = None;
         }
         self.last_task = id;
-        let holdings = self
-            .holdings
-            .get_or_insert_with(|| Holdings::new(self.instructions));
+        let state = self
+            .state
+            .get_or_insert_with(|| JobState::new(self.instructions, self.keeps_segmented));
         let outcome = self.pool.install(|| {
             if let (Work::Load, Some(pinned)) = (&task.work, &self.pinned) {
                 let texts = task.shards.iter().map(|&first| pinned.records(first));
                 task.attachments = texts.collect::<Result<_, _>>()?;
             }
-            holdings.run(task)
+            state.run(task)
         });
         let outcome = outcome.unwrap_or_else(|error| Outcome::Failed(error.to_string()));
         Reply { id, outcome }
@@ -83,7 +97,7 @@ impl Worker {
             }
             let is_new_job = !task.shards.is_empty() && !self.is_on(id);
             let reply = catch_unwind(AssertUnwindSafe(|| self.run(task))).unwrap_or_else(|_| {
-                self.holdings = None;
+                self.state = None;
                 let outcome = Outcome::Failed("the worker panicked; its log says where".into());
                 Reply { id, outcome }
             });

@@ -2,7 +2,7 @@
 //! the runtime's, so a long task never looks like a dead worker.
 
 use std::net::SocketAddr;
-use std::pin::pin;
+use std::pin::{Pin, pin};
 use std::sync::mpsc;
 use std::time::Duration;
 
@@ -149,7 +149,12 @@ impl Link {
     }
 
     /// One connection, from its start to its end.
-    async fn attend(&self) -> Result<(), Status> {
+    /// It is boxed so that the gRPC client is compiled here, and not in every caller.
+    fn attend(&self) -> Pin<Box<dyn Future<Output = Result<(), Status>> + Send + '_>> {
+        Box::pin(self.exchange())
+    }
+
+    async fn exchange(&self) -> Result<(), Status> {
         let silent = || Status::unavailable("it has fallen silent");
         let (sender, outgoing) = unbounded_channel();
         let outbox = Outbox(sender);

@@ -6,14 +6,15 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::Range;
 
 use bytes::Bytes;
-use redian_proto::frames;
 use redian_proto::parts::Placement;
-use redian_records::Record;
+use redian_proto::{Numbering, frames};
+use redian_types::Record;
 
 pub struct Pinned {
     pub(crate) part: u32,
     file: File,
     shards: BTreeMap<u64, (Range<u64>, Vec<u32>)>,
+    numbering: Option<Numbering>,
 }
 
 impl Pinned {
@@ -32,7 +33,13 @@ impl Pinned {
             part,
             file,
             shards: by_number,
+            numbering: None,
         }
+    }
+
+    /// For shards that hold lists of integers in place of records.
+    pub fn with_numbering(self, numbering: Option<Numbering>) -> Self {
+        Self { numbering, ..self }
     }
 
     /// What a coordinator would have attached for this shard.
@@ -42,14 +49,14 @@ impl Pinned {
         let mut bytes = vec![0; (span.end - span.start) as usize];
         (&self.file).seek(SeekFrom::Start(span.start))?;
         (&self.file).read_exact(&mut bytes)?;
-        if !duplicates.is_empty() {
+        if let Some(numbering) = &self.numbering {
+            let rows: Vec<Vec<u32>> = frames::decode_all(&bytes).map_err(io::Error::other)?;
+            bytes = frames::encode_all(rows.iter().map(|row| numbering.word_ids(row)));
+        } else if !duplicates.is_empty() {
             let records: Vec<Record> = frames::decode_all(&bytes).map_err(io::Error::other)?;
-            bytes.clear();
-            for (place, record) in (0..).zip(&records) {
-                if duplicates.binary_search(&place).is_err() {
-                    frames::write(&mut bytes, &redian_model::encode(record))?;
-                }
-            }
+            let kept = (0..).zip(records);
+            let kept = kept.filter(|(place, _)| duplicates.binary_search(place).is_err());
+            bytes = frames::encode_all(kept.map(|(_, record)| record));
         }
         Ok(bytes.into())
     }

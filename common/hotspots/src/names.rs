@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use redian_types::is_han;
 use rust_stemmers::{Algorithm, Stemmer};
 
 use crate::ScoredWord;
@@ -17,10 +18,6 @@ const COMPLETION: f64 = 0.25;
 /// Whether the text holds a Chinese character.
 pub fn is_chinese(text: &str) -> bool {
     text.chars().any(is_han)
-}
-
-pub fn is_han(character: char) -> bool {
-    matches!(character, '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{3ffff}')
 }
 
 /// Names by topic, no two of which are made of the same terms.

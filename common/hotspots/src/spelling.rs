@@ -4,7 +4,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::names::{is_chinese, is_han};
+use redian_types::is_han;
+
+use crate::names::is_chinese;
 
 /// Looks for the words of some names.
 pub struct Speller<'a>(HashSet<&'a str>);

@@ -2,8 +2,7 @@
 
 use rayon::prelude::*;
 use redian_lda::TopicModel;
-
-use crate::names::is_han;
+use redian_types::is_han;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct ScoredWord {

@@ -1,8 +1,8 @@
 //! The saved types. A change to any of them, or to a type within them, is a new format.
 
 use redian_lda::{ModelKind, Settings, TopicCounts, TopicModel};
-use redian_records::Record;
 use redian_text::{Pipeline, TextSettings, VocabularyEntry};
+use redian_types::Record;
 use serde::{Deserialize, Serialize};
 
 use crate::{Choice, Embedded, Stability};

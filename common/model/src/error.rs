@@ -20,6 +20,12 @@ pub enum Error {
     Damaged { path: PathBuf, reason: String },
     #[error("{} is a model of format {version}, newer than this program reads; upgrade redian", path.display())]
     Newer { path: PathBuf, version: u64 },
+    #[error("{} has no stored papers: an earlier release or --no-corpus wrote it, or its corpus folder was removed; run `redian mine` on the original files", .0.display())]
+    NoCorpus(PathBuf),
+    #[error("{} is damaged: {reason}; restore the corpus folder from a copy, or run `redian mine` on the original files", path.display())]
+    DamagedCorpus { path: PathBuf, reason: String },
+    #[error("{} is a corpus of format {version}, newer than this program reads; upgrade redian", path.display())]
+    NewerCorpus { path: PathBuf, version: u64 },
     #[error("{} is no classifier; name a file that `redian classify train` or `redian transfer` wrote", .0.display())]
     NoClassifier(PathBuf),
     #[error("{} is damaged: {reason}; restore the classifier from a copy, or train it again", path.display())]

@@ -15,6 +15,7 @@ pub const CHOICE_OF_K: &str = "choice_of_k.csv";
 pub const WORKBOOK: &str = "tables.xlsx";
 pub const RUN_JSON: &str = "run.json";
 pub const MODEL: &str = "model";
+pub const CORPUS: &str = "corpus";
 pub const FIGURES: &str = "figures";
 
 pub mod figure {
@@ -62,13 +63,30 @@ pub(crate) const DRAWN: &[&str] = &[
     figure::YEARS,
 ];
 
-pub(crate) const MANIFEST: &str = "manifest.json";
+pub const MANIFEST: &str = "manifest.json";
 pub(crate) const FITTED_FILE: &str = "fitted.bin";
 pub(crate) const DOCUMENTS_FILE: &str = "documents.bin";
 pub(crate) const DROPPED_FILE: &str = "dropped.bin";
 
 /// The files of `model/`. Copying them copies the model.
 pub const MODEL_FILES: [&str; 4] = [MANIFEST, FITTED_FILE, DOCUMENTS_FILE, DROPPED_FILE];
+
+/// The files of `corpus/`.
+pub mod corpus {
+    pub const PAPERS: &str = "papers.parquet";
+    pub const TOKENS: &str = "tokens.bin";
+    pub const FINGERPRINTS: &str = "fingerprints.bin";
+    pub const UNREADABLE: &str = "unreadable.bin";
+    pub const HEADER: &str = "corpus.json";
+    pub const FILES: [&str; 6] = [
+        super::MANIFEST,
+        HEADER,
+        PAPERS,
+        TOKENS,
+        FINGERPRINTS,
+        UNREADABLE,
+    ];
+}
 
 /// Whether this path within a RUN is a file that redian writes. Any other is the user's.
 pub(crate) fn is_ours(relative: &Path) -> bool {
@@ -81,15 +99,20 @@ pub(crate) fn is_ours(relative: &Path) -> bool {
 
 /// Either mark will do, so that a RUN with a damaged model can still be replaced.
 pub(crate) fn is_run(folder: &Path) -> bool {
-    [folder.join(MODEL).join(MANIFEST), folder.join(RUN_JSON)]
-        .iter()
-        .any(|path| {
-            std::fs::read(path)
-                .ok()
-                .and_then(|bytes| serde_json::from_slice::<serde_json::Value>(&bytes).ok())
-                .is_some_and(|json| json["program"] == PROGRAM)
-        })
+    names_program(&folder.join(MODEL).join(MANIFEST)) || names_program(&folder.join(RUN_JSON))
 }
 
-/// The value of `program` in `run.json` and in the model's manifest.
+/// Users name folders of their own `corpus` too, so the name alone does not tell.
+pub fn is_corpus(folder: &Path) -> bool {
+    names_program(&folder.join(MANIFEST)) || names_program(&folder.join(corpus::HEADER))
+}
+
+fn names_program(json: &Path) -> bool {
+    std::fs::read(json)
+        .ok()
+        .and_then(|bytes| serde_json::from_slice::<serde_json::Value>(&bytes).ok())
+        .is_some_and(|json| json["program"] == PROGRAM)
+}
+
+/// The value of `program` in `run.json` and in manifests.
 pub const PROGRAM: &str = "redian";

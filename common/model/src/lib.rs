@@ -1,4 +1,5 @@
-//! What is saved. This is the only code that knows bincode and the layout of a RUN folder.
+//! Saved models and classifiers, and the layout of a RUN folder. This is the only code that knows
+//! bincode.
 
 mod choice;
 pub mod classifier;
@@ -21,8 +22,8 @@ pub use columns::ColumnModel;
 pub use contents::{DocumentRow, Fitted, TermInYear, WordPair};
 pub use embedded::{Embedded, Senses, VectorSource};
 pub use error::{Error, Result};
-pub use manifest::FORMAT_VERSION;
-pub use rows::{BLOCK_ROWS, Block};
-pub use saved::{ModelWriter, SavedModel};
+pub use manifest::Manifest;
+pub use rows::{BLOCK_ROWS, Block, RowWriter, read_blocks};
+pub use saved::{FORMAT_VERSION, ModelWriter, SavedModel};
 pub use staging::StagedRun;
 pub use workspace::discard_unfinished;

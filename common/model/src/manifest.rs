@@ -1,4 +1,4 @@
-//! `model/manifest.json`: the format's version, and a checksum of every other file.
+//! `manifest.json`: a stored folder's version, and a checksum of every other file in it.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -7,16 +7,13 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::layout::{MANIFEST, MODEL_FILES, PROGRAM};
+use crate::layout::{MANIFEST, PROGRAM};
 use crate::{Error, Result};
 
-/// The format that this program writes, and the newest that it reads.
-pub const FORMAT_VERSION: u64 = 3;
-
 #[derive(Serialize, Deserialize)]
-struct Manifest {
+pub struct Manifest {
     program: String,
-    format_version: u64,
+    pub format_version: u64,
     files: BTreeMap<String, Checksum>,
 }
 
@@ -32,58 +29,52 @@ struct Checksum {
     crc32: u32,
 }
 
-fn data_files() -> impl Iterator<Item = &'static str> {
-    MODEL_FILES.into_iter().filter(|name| *name != MANIFEST)
-}
-
-pub fn write(folder: &Path) -> Result<()> {
-    let mut files = BTreeMap::new();
-    for name in data_files() {
-        let path = folder.join(name);
-        files.insert(
-            name.to_owned(),
-            checksum(&path).map_err(Error::io("read", &path))?,
-        );
+impl Manifest {
+    /// Describes the files of `folder` that `names` lists. It does not list itself.
+    pub fn write(folder: &Path, format_version: u64, names: &[&str]) -> Result<()> {
+        let mut files = BTreeMap::new();
+        for &name in names.iter().filter(|&&name| name != MANIFEST) {
+            let path = folder.join(name);
+            let checksum = checksum(&path).map_err(Error::io("read", &path))?;
+            files.insert(name.to_owned(), checksum);
+        }
+        let manifest = Self {
+            program: PROGRAM.to_owned(),
+            format_version,
+            files,
+        };
+        let json = serde_json::to_string_pretty(&manifest).expect("strings and integers are JSON");
+        let path = folder.join(MANIFEST);
+        fs::write(&path, json + "\n").map_err(Error::io("write", &path))
     }
-    let manifest = Manifest {
-        program: PROGRAM.to_owned(),
-        format_version: FORMAT_VERSION,
-        files,
-    };
-    let json = serde_json::to_string_pretty(&manifest).expect("strings and integers are JSON");
-    let path = folder.join(MANIFEST);
-    fs::write(&path, json + "\n").map_err(Error::io("write", &path))
-}
 
-/// Returns the format's version.
-pub fn verify(folder: &Path) -> Result<u64> {
-    let path = folder.join(MANIFEST);
-    let json = fs::read(&path).map_err(unreadable(&path))?;
-    let damaged = |error| Error::damaged(&path, error);
-    match serde_json::from_slice::<Versioned>(&json)
-        .map_err(damaged)?
-        .format_version
-    {
-        1..=FORMAT_VERSION => {}
-        0 => return Err(Error::damaged(&path, "there is no format 0")),
-        version => {
-            return Err(Error::Newer {
+    /// Refuses a format after `newest`.
+    pub fn read(folder: &Path, newest: u64) -> Result<Self> {
+        let path = folder.join(MANIFEST);
+        let json = fs::read(&path).map_err(unreadable(&path))?;
+        let damaged = |error| Error::damaged(&path, error);
+        let versioned: Versioned = serde_json::from_slice(&json).map_err(damaged)?;
+        match versioned.format_version {
+            0 => Err(Error::damaged(&path, "there is no format 0")),
+            version if version > newest => Err(Error::Newer {
                 path: folder.to_owned(),
                 version,
-            });
+            }),
+            _ => serde_json::from_slice(&json).map_err(damaged),
         }
     }
-    let manifest: Manifest = serde_json::from_slice(&json).map_err(damaged)?;
-    for name in data_files() {
-        let path = folder.join(name);
-        if manifest.files.get(name) != Some(&checksum(&path).map_err(unreadable(&path))?) {
-            return Err(Error::damaged(
-                &path,
-                "its size or checksum is not the one in the manifest",
-            ));
+
+    /// Checks these files against their checksums.
+    pub fn verify(&self, folder: &Path, names: &[&str]) -> Result<()> {
+        for &name in names.iter().filter(|&&name| name != MANIFEST) {
+            let path = folder.join(name);
+            if self.files.get(name) != Some(&checksum(&path).map_err(unreadable(&path))?) {
+                let reason = "its size or checksum is not the one in the manifest";
+                return Err(Error::damaged(&path, reason));
+            }
         }
+        Ok(())
     }
-    Ok(manifest.format_version)
 }
 
 fn unreadable(path: &Path) -> impl FnOnce(io::Error) -> Error {

@@ -3,12 +3,15 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use redian_records::Dropped;
+use redian_types::Dropped;
 use serde::{Deserialize, Serialize};
 
 use crate::layout::{DOCUMENTS_FILE, DROPPED_FILE, FITTED_FILE, MODEL_FILES};
 use crate::rows::{Block, RowWriter, read_blocks};
-use crate::{DocumentRow, Embedded, Error, Fitted, Result, decode, encode, format_1, manifest};
+use crate::{DocumentRow, Embedded, Error, Fitted, Manifest, Result, decode, encode, format_1};
+
+/// The format of `model/` that this program writes, and the newest that it reads.
+pub const FORMAT_VERSION: u64 = 3;
 
 /// The rows in the two streamed files. It precedes [`Fitted`] in its file.
 #[derive(Serialize, Deserialize)]
@@ -49,7 +52,7 @@ impl ModelWriter {
         };
         let path = self.folder.join(FITTED_FILE);
         fs::write(&path, encode(&(rows, fitted))).map_err(Error::io("write", &path))?;
-        manifest::write(&self.folder)
+        Manifest::write(&self.folder, FORMAT_VERSION, &MODEL_FILES)
     }
 }
 
@@ -66,10 +69,11 @@ impl SavedModel {
         if MODEL_FILES.iter().all(|name| !folder.join(name).exists()) {
             return Err(Error::NoModel(folder.parent().unwrap_or(folder).to_owned()));
         }
-        let version = manifest::verify(folder)?;
+        let manifest = Manifest::read(folder, FORMAT_VERSION)?;
+        manifest.verify(folder, &MODEL_FILES)?;
         let path = folder.join(FITTED_FILE);
         let bytes = fs::read(&path).map_err(Error::io("read", &path))?;
-        let decoded = match version {
+        let decoded = match manifest.format_version {
             1 => decode(&bytes).map(|(rows, old): (Rows, format_1::Fitted)| (rows, old.into())),
             // It ends where `embedded` would begin.
             2 => decode(&[bytes, encode(&None::<Embedded>)].concat()),

@@ -102,6 +102,11 @@ impl StagedRun {
         .join(layout::MODEL)
     }
 
+    /// Where a new RUN's papers go. It does not exist until they are written.
+    pub fn corpus_dir(&self) -> PathBuf {
+        self.path().join(layout::CORPUS)
+    }
+
     /// A folder for working files, on the same disk, which never outlives the job.
     pub fn scratch_dir(&self) -> PathBuf {
         self.workspace.join(SCRATCH)

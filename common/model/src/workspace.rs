@@ -140,6 +140,15 @@ fn move_users_files(from: &Path, to: &Path, relative: &Path) -> io::Result<()> {
     if !is_folder && layout::is_ours(relative) {
         return Ok(());
     }
+    if is_folder && relative == Path::new(layout::CORPUS) && layout::is_corpus(from) {
+        // The earlier papers do not belong to the new model. The files that mark them go last.
+        for name in layout::corpus::FILES.iter().rev() {
+            let _ = fs::remove_file(from.join(name));
+        }
+        if fs::remove_dir(from).is_ok() {
+            return Ok(());
+        }
+    }
     if fs::symlink_metadata(to).is_err() {
         return fs::rename(from, to);
     }

@@ -1,12 +1,10 @@
 //! Takes what the readers find, and hands the caller records with ids, drops and warnings.
 
-use std::collections::HashSet;
 use std::io;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use encoding_rs::Encoding;
-use xxhash_rust::xxh3::xxh3_64;
 
 use crate::draft::Draft;
 use crate::error::{Step, Stop, quoted};
@@ -14,7 +12,7 @@ use crate::fields::{Columns, Field};
 use crate::formats::Format;
 use crate::inputs::InputFile;
 use crate::limits::{check_expansion, check_record_size};
-use crate::{Dropped, Item, ReadError, ReadOptions, Record, Summary};
+use crate::{Dropped, Item, ReadError, ReadOptions, Record, Summary, UniqueIds};
 
 /// How many dropped records of a file, and how many stray files, get a warning each.
 const ANNOUNCED_DROPS: u64 = 5;
@@ -67,7 +65,7 @@ pub(crate) struct Collector<'a> {
     sink: &'a mut dyn FnMut(Item) -> ControlFlow<()>,
     file: CurrentFile,
     summary: Summary,
-    id_hashes: HashSet<u64>,
+    ids: UniqueIds,
     warned_of_shared_ids: bool,
     first_trouble: Option<String>,
 }
@@ -84,7 +82,7 @@ impl<'a> Collector<'a> {
             sink,
             file: CurrentFile::default(),
             summary: Summary::default(),
-            id_hashes: HashSet::new(),
+            ids: UniqueIds::default(),
             warned_of_shared_ids: false,
             first_trouble: None,
         }
@@ -92,6 +90,10 @@ impl<'a> Collector<'a> {
 
     pub fn is_verbatim(&self) -> bool {
         self.options.verbatim
+    }
+
+    pub fn lines_before(&self) -> u64 {
+        self.options.lines_before
     }
 
     pub fn begin_file(&mut self, file: &InputFile) {
@@ -224,7 +226,8 @@ impl<'a> Collector<'a> {
         }
         if let Some((format, encoding)) = self.file.kind {
             self.summary.count_file(
-                format,
+                format.name,
+                format.advice,
                 encoding,
                 self.file.records,
                 self.file.without_abstract,
@@ -298,9 +301,7 @@ impl<'a> Collector<'a> {
             Place::WholeFile => name.clone(),
         };
         let mut id = if given.is_empty() { made() } else { given };
-        while !self.id_hashes.insert(xxh3_64(id.as_bytes())) {
-            id = format!("{id}@{}", made());
-        }
+        self.ids.claim(&mut id, made);
         id
     }
 

@@ -4,11 +4,11 @@ pub(crate) mod print;
 
 use std::cmp::Reverse;
 
+use redian_types::is_han;
 use unicode_normalization::UnicodeNormalization;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::Record;
-use crate::values::is_han;
 
 /// Two abstracts that start or end with this many equal letters are the same abstract.
 const ANCHOR_LETTERS: usize = 32;
@@ -49,11 +49,7 @@ pub struct Duplicates {
 
 impl Duplicates {
     pub fn observe(&mut self, record: &Record) {
-        if self.prints.len() == self.prints.capacity() {
-            // Doubling would pass 100 bytes a record while the old copy is still there.
-            self.prints.reserve_exact(self.prints.len() / 4 + 16);
-        }
-        self.prints.push(Fingerprint::of(record));
+        self.observe_print(Self::print(record));
     }
 
     pub fn finish(self) -> Verdicts {

@@ -61,7 +61,8 @@ pub(crate) fn list(
                 return Err(ReadError::File {
                     place: path.display().to_string(),
                     reason: "these are the results of an earlier run; name the papers instead, \
-                             or use `redian report` to draw the results again"
+                             train again with `redian mine --from`, or use `redian report` to \
+                             draw the results again"
                         .into(),
                 });
             }

@@ -1,6 +1,6 @@
 //! Parts a cell of keywords, by the strongest separator that it holds.
 
-use crate::values::is_han;
+use redian_types::is_han;
 
 const SEMICOLONS: [char; 2] = [';', '；'];
 

@@ -10,12 +10,12 @@ mod duplicates;
 mod error;
 mod fields;
 mod formats;
+mod ids;
 mod inputs;
 mod keywords;
 mod limits;
 mod record;
 mod source;
-mod summary;
 mod values;
 
 use std::ops::ControlFlow;
@@ -24,10 +24,10 @@ use std::path::{Path, PathBuf};
 pub use duplicates::print::Print;
 pub use duplicates::{Duplicates, Verdicts};
 pub use error::ReadError;
+pub use ids::UniqueIds;
 pub use limits::MAX_RECORD_BYTES;
-pub use record::{Dropped, Item, ReadOptions, Record};
-pub use source::decode_short_text;
-pub use summary::Summary;
+pub use record::{Item, ReadOptions};
+pub use redian_types::{Dropped, Paper, Record, Summary, decode_short_text};
 pub use values::YEARS;
 
 use collector::Collector;

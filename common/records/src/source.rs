@@ -3,10 +3,10 @@
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
+use redian_types::guess_encoding;
 
 use crate::ReadError;
 use crate::error::{Step, Stop, quoted};
@@ -15,8 +15,6 @@ use crate::limits::{MAX_HELD_BYTES, MAX_RECORD_BYTES, check_expansion, check_rec
 
 /// The format and the encoding are told from this much of a file.
 const HEAD_BYTES: usize = 1 << 20;
-/// The detector is slow, and learns nothing from ASCII: it sees this much of the other lines.
-const DETECTOR_BYTES: usize = 32 << 10;
 const BUFFER_BYTES: usize = 64 << 10;
 
 pub(crate) fn encoding_named(label: &str) -> Result<&'static Encoding, ReadError> {
@@ -27,26 +25,6 @@ pub(crate) fn encoding_named(label: &str) -> Result<&'static Encoding, ReadError
             quoted(label)
         ))
     })
-}
-
-/// A list of words, names or settings as text. It may be a few characters long, too few to tell
-/// GBK from its neighbours without a hint.
-pub fn decode_short_text(bytes: &[u8]) -> String {
-    guess_encoding(bytes, Some(b"cn"))
-        .decode(bytes)
-        .0
-        .into_owned()
-}
-
-fn guess_encoding(bytes: &[u8], country: Option<&[u8]>) -> &'static Encoding {
-    let lines = bytes.split_inclusive(|&byte| byte == b'\n');
-    let telling = lines.filter(|line| !line.is_ascii());
-    let from_first_sign =
-        telling.flat_map(|line| &line[Encoding::ascii_valid_up_to(line).saturating_sub(16)..]);
-    let sample: Vec<u8> = from_first_sign.copied().take(DETECTOR_BYTES).collect();
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&sample, false);
-    detector.guess(country, Utf8Detection::Allow)
 }
 
 /// A file's bytes, unpacked, whose start can be looked at before they are read.
@@ -208,8 +186,11 @@ pub(crate) struct Lines {
 }
 
 impl Lines {
-    pub fn new(pieces: Pieces) -> Self {
-        Self { pieces, number: 0 }
+    pub fn new(pieces: Pieces, before: u64) -> Self {
+        Self {
+            pieces,
+            number: before,
+        }
     }
 
     pub fn next(&mut self) -> Step<Option<Line<'_>>> {

@@ -84,7 +84,7 @@ pub fn write_confusion(out: &mut dyn Write, matrix: &Matrix) -> io::Result<()> {
             share: count as f64 / total as f64,
         }));
     }
-    let is_chinese = |label: &&String| label.contains(|c| ('\u{4e00}'..='\u{9fff}').contains(&c));
+    let is_chinese = |label: &&String| label.contains(redian_types::is_han);
     let titles = if 2 * rows.iter().filter(is_chinese).count() > rows.len() {
         ["真实类别", "预测类别", "占该行的比例"]
     } else {

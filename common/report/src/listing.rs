@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use redian_hotspots::strongest;
 use redian_lda::TopicModel;
 use redian_model::DocumentRow;
-use redian_records::Dropped;
+use redian_types::Dropped;
 
 use crate::workbook::MOST_ROWS;
 

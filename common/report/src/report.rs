@@ -2,7 +2,7 @@
 
 use redian_hotspots::{Burst, Hotspot, Ranking, Trend};
 use redian_model::Fitted;
-use redian_records::Summary;
+use redian_types::Summary;
 
 use crate::Language;
 use crate::numbers::span;

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use redian_hotspots::{Hotspot, ScoredWord};
 use redian_lda::{ModelKind, TopicModel};
 use redian_model::{Choice, DocumentRow, layout};
-use redian_records::Dropped;
 use redian_text::VocabularyEntry;
+use redian_types::Dropped;
 
 use crate::table::Cell;
 use crate::{Listed, Report, Table};

@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
+use redian_types::is_han;
 
-use crate::fold::{is_han, shown};
+use crate::fold::shown;
 use crate::interner::{Counter, Interner};
 use crate::segment::PAUSE;
 use crate::split::Splitter;

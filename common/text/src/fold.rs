@@ -6,15 +6,12 @@ use std::sync::LazyLock;
 
 use ferrous_opencc::OpenCC;
 use ferrous_opencc::config::BuiltinConfig;
+use redian_types::is_han;
 use unicode_normalization::UnicodeNormalization;
 
 const COMMON_HAN: RangeInclusive<char> = '\u{4e00}'..='\u{9fff}';
 
 static SIMPLIFIER: LazyLock<Simplifier> = LazyLock::new(Simplifier::new);
-
-pub(crate) fn is_han(c: char) -> bool {
-    COMMON_HAN.contains(&c) || matches!(c, '\u{3400}'..='\u{4dbf}' | '\u{20000}'..='\u{323af}')
-}
 
 /// 1 for text with any Chinese in it, and 0 for the rest: an index into what is counted for each.
 pub(crate) fn script(text: &str) -> usize {

@@ -4,10 +4,11 @@ use std::cmp::Reverse;
 
 use foldhash::HashMap;
 use rayon::prelude::*;
-use redian_records::Record;
+use redian_types::Record;
+use redian_types::is_han;
 use serde::{Deserialize, Serialize};
 
-use crate::fold::{fold, is_han};
+use crate::fold::fold;
 
 /// A Chinese character, or two neighbours of which at least one is Chinese.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

@@ -4,7 +4,8 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use redian_records::decode_short_text;
+use redian_types::decode_short_text;
+use redian_types::is_han;
 
 use crate::Error;
 
@@ -77,10 +78,7 @@ impl WordList {
                 // Outside Chinese a term may hold a comma: 1,2-dichloroethane.
                 [term]
                     if self == Self::Dictionary
-                        && cells(term)
-                            .filter(|cell| cell.contains(crate::fold::is_han))
-                            .count()
-                            > 1 =>
+                        && cells(term).filter(|cell| cell.contains(is_han)).count() > 1 =>
                 {
                     format!("\"{term}\" is several terms; put each on a line of its own")
                 }
@@ -131,7 +129,7 @@ pub(crate) fn dictionary_entry(line: &str) -> Option<(&str, Option<u64>)> {
     let tagged = || {
         let (rest, tag) =
             last_field(line).filter(|(_, tag)| tag.bytes().all(|b| b.is_ascii_alphabetic()))?;
-        let chinese = rest.ends_with(crate::fold::is_han);
+        let chinese = rest.ends_with(is_han);
         // "vitamin d" and "hepatitis b" end in what could be a tag.
         let known =
             TAGS.split(' ').any(|known| known == tag) && (chinese || tag.len() > 1 || tag == "n");
@@ -145,9 +143,7 @@ pub(crate) fn dictionary_entry(line: &str) -> Option<(&str, Option<u64>)> {
 /// Chinese has no spaces inside a word, so there a space parts two entries too.
 pub(crate) fn stop_words(line: &str) -> impl Iterator<Item = &str> {
     cells(content(line)).flat_map(|cell| {
-        let chinese = cell
-            .chars()
-            .all(|c| c.is_whitespace() || crate::fold::is_han(c));
+        let chinese = cell.chars().all(|c| c.is_whitespace() || is_han(c));
         cell.split(move |c: char| chinese && c.is_whitespace())
             .filter(|word| !word.is_empty())
     })

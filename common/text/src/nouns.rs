@@ -1,7 +1,8 @@
 //! `--nouns`. jieba's dictionary gives each Chinese word one part of speech, so this is a cut of the vocabulary like any
 //! other. There is no such dictionary for other languages.
 
-use crate::fold::is_han;
+use redian_types::is_han;
+
 use crate::split::Splitter;
 use crate::{Cut, Origin, VocabularyEntry};
 

@@ -4,10 +4,11 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
+use redian_types::is_han;
 
 use crate::collocations;
 use crate::draft::Draft;
-use crate::fold::{is_han, script};
+use crate::fold::script;
 use crate::interner::Counter;
 use crate::segment::PAUSE;
 use crate::split::Splitter;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::terms::{Matcher, NOTHING, TermTable, compact};
-use crate::{Lexicon, Segmented, Sentences, Wording};
+use crate::{Lexicon, Segmented, Sentences, TextSettings, Wording};
 
 /// All that turns a record into word ids. Stop words, terms, synonyms and cuts are resolved into
 /// its table, so a later change to the built-in lists cannot touch a saved model.
@@ -21,6 +21,16 @@ impl Pipeline {
             words,
             table,
         }
+    }
+
+    /// The pipeline of a job whose documents arrive as token ids. It knows no word.
+    pub fn for_token_ids() -> Self {
+        let lexicon = Lexicon::new(&TextSettings::default());
+        Self::new(lexicon, Vec::new(), TermTable::default())
+    }
+
+    pub fn is_for_token_ids(&self) -> bool {
+        self.words.is_empty()
     }
 
     /// By id, the commonest first.

@@ -1,9 +1,10 @@
 //! Records to integers, before anything is known of the corpus.
 
-use redian_records::Record;
+use redian_types::Record;
+use redian_types::is_han;
 use serde::{Deserialize, Serialize};
 
-use crate::fold::{is_han, script, shown};
+use crate::fold::{script, shown};
 use crate::interner::{Counted, Counter, Interner, Lines};
 use crate::split::{Sink, Splitter};
 use crate::{TextSettings, lists, sentences};

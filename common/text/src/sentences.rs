@@ -1,6 +1,6 @@
 //! Where sentences end, in Chinese and English.
 
-use crate::fold::is_han;
+use redian_types::{TokenIds, is_han};
 
 /// Their point ends no sentence.
 const ABBREVIATIONS: &str = "approx ca cf ch dept dr eq eqs fig figs jr mr mrs ms mt pp prof ref refs resp sec sr st \
@@ -23,6 +23,13 @@ impl Sentences {
     pub fn iter(&self) -> impl Iterator<Item = &[u32]> {
         let mut rest = self.words.as_slice();
         (self.lengths.iter()).map_while(move |&length| rest.split_off(..length))
+    }
+}
+
+impl From<Sentences> for TokenIds {
+    fn from(Sentences { words, lengths }: Sentences) -> Self {
+        let sentences = lengths.into_iter().map(|length| length as u32).collect();
+        Self { words, sentences }
     }
 }
 

@@ -3,9 +3,10 @@
 use std::sync::OnceLock;
 
 use jieba_rs::Jieba;
+use redian_types::is_han;
 use unicode_normalization::char::is_combining_mark;
 
-use crate::fold::{fold, is_han};
+use crate::fold::fold;
 use crate::{markup, sentences};
 
 /// jieba's time and memory are bounded by cutting unpunctuated Chinese at this many characters.

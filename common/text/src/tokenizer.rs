@@ -1,7 +1,7 @@
 //! The whole pipeline in one process, on the current rayon pool.
 
 use rayon::prelude::*;
-use redian_records::Record;
+use redian_types::Record;
 
 use crate::{
     Encoder, Error, Learned, Learner, Lexicon, Pipeline, Segmented, Segmenter, Survey, TextSettings,

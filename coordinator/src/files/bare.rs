@@ -6,12 +6,13 @@ use std::path::Path;
 use redian_lda::TopicModel;
 use serde::{Deserialize, Serialize};
 
-use super::{AtPath, BARE, decode};
+use super::{AtPath, BARE, read_value, write_value};
 use crate::Result;
 
 /// It lasts no longer than its job, and so has no version.
 #[derive(Serialize, Deserialize)]
 pub struct BareModel {
+    /// Empty if the documents were token ids.
     pub words: Vec<String>,
     pub model: TopicModel,
     pub sweeps: u32,
@@ -25,13 +26,11 @@ impl BareModel {
     }
 
     pub fn read(folder: &Path) -> Result<Self> {
-        let path = folder.join(BARE);
-        decode(&fs::read(&path).at("read", &path)?, &path)
+        read_value(&folder.join(BARE))
     }
 
     pub(super) fn write(&self, folder: &Path) -> Result<()> {
         fs::create_dir_all(folder).at("create", folder)?;
-        let path = folder.join(BARE);
-        fs::write(&path, redian_model::encode(self)).at("write", &path)
+        write_value(&folder.join(BARE), self)
     }
 }

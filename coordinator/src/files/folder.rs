@@ -4,43 +4,51 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use bytes::Bytes;
+use redian_corpus::NO_WORD_LEFT;
 use redian_lda::TopicCounts;
 use redian_model::{DocumentRow, Fitted, ModelWriter};
-use redian_proto::JobSpec;
-use redian_records::{Dropped, Record};
+use redian_proto::{JobSpec, frames};
+use redian_types::{Dropped, Record, TokenIds};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::draft::{Draft, Spans, read_summary};
 use super::frame_file::{FrameReader, read_span};
+use super::shard_file::{ShardFile, Spans, read_summary};
 use super::spool::Shard;
 use super::{
-    AtPath, BARE, BareModel, CHECKPOINT, COURSE, DRAFT, DROPPED, PINS, RECORDS, SHARDS, VOCABULARY,
-    decode, sync_folder,
+    AtPath, BARE, BareModel, CHECKPOINT, DRAFT, DROPPED, GIVEN_WORDS, PAPERS, PINS, RECORDS,
+    SHARDS, TRAINING_PLAN, VOCABULARY, read_value, sync_folder,
 };
-use crate::scheduler::{Attachment, Checkpoint, Order};
+use crate::scheduler::{Attachment, Checkpoint, Order, Scope, Vocabulary};
 use crate::{Error, Result};
 
 pub struct JobFolder {
     path: PathBuf,
     /// Where each fit's model goes.
     models: Vec<PathBuf>,
+    /// Where the corpus goes.
+    corpus: Option<PathBuf>,
+    pub scope: Scope,
     shards: Vec<Shard>,
     pins: Vec<u32>,
     assignments: Spans,
-    draft: Option<Draft>,
+    draft: Option<ShardFile>,
 }
 
 impl JobFolder {
     /// Opens a folder that a [`Spool`](super::Spool) has finished.
     pub fn open(path: &Path, models: Vec<PathBuf>) -> Result<Self> {
-        let (index, pins) = (path.join(SHARDS), path.join(PINS));
+        let if_present = |name| Some(path.join(name)).filter(|file| file.exists());
+        let pins = if_present(PINS).map(|file| read_value(&file));
+        let given_words = if_present(GIVEN_WORDS).map(|file| read_value(&file));
         Ok(Self {
-            shards: decode(&fs::read(&index).at("read", &index)?, &index)?,
-            pins: match pins.exists() {
-                true => decode(&fs::read(&pins).at("read", &pins)?, &pins)?,
-                false => Vec::new(),
+            shards: read_value(&path.join(SHARDS))?,
+            pins: pins.transpose()?.unwrap_or_default(),
+            scope: Scope {
+                given_words: given_words.transpose()?,
+                ..Scope::default()
             },
+            corpus: None,
             path: path.to_owned(),
             models,
             assignments: Spans::new(),
@@ -48,9 +56,25 @@ impl JobFolder {
         })
     }
 
+    /// Has the corpus written to `folder` with the first model, if the spool kept the papers.
+    pub fn with_corpus(mut self, folder: PathBuf) -> Self {
+        self.corpus = self.path.join(PAPERS).exists().then_some(folder);
+        self.scope.saves_tokens |= self.corpus.is_some();
+        self
+    }
+
+    /// The same folder again, to read what a job that takes this one will have saved.
+    pub fn reopen(&self) -> Result<Self> {
+        Ok(Self {
+            corpus: self.corpus.clone(),
+            scope: self.scope,
+            ..Self::open(&self.path, self.models.clone())?
+        })
+    }
+
     /// Leaves only the records, from which the job starts again.
     pub fn forget_progress(path: &Path) -> Result<()> {
-        for file in [CHECKPOINT, COURSE, VOCABULARY].map(|name| path.join(name)) {
+        for file in [CHECKPOINT, TRAINING_PLAN, VOCABULARY].map(|name| path.join(name)) {
             if file.exists() {
                 fs::remove_file(&file).at("remove", &file)?;
             }
@@ -60,7 +84,10 @@ impl JobFolder {
 
     /// The job, as far as it had come.
     pub(crate) fn order(&mut self, id: u64, spec: JobSpec) -> Order {
-        let vocabulary = self.saved(VOCABULARY).map(|(vocabulary, _)| vocabulary);
+        let is_whole = |(_, tokens): &(Vocabulary, Spans)| {
+            !self.scope.saves_tokens || tokens.len() == self.shards.len()
+        };
+        let (vocabulary, _) = self.saved(VOCABULARY).filter(is_whole).unzip();
         let fits = |(_, spans): &(Checkpoint, Spans)| spans.len() == self.shards.len();
         let (checkpoint, spans) = self.saved(CHECKPOINT).filter(fits).unzip();
         self.assignments = spans.unwrap_or_default();
@@ -71,7 +98,7 @@ impl JobFolder {
             pins: self.pins.clone(),
             bare: self.path.join(BARE).exists(),
             vocabulary,
-            course: self.saved(COURSE).map(|(course, _)| course),
+            course: self.saved(TRAINING_PLAN).map(|(plan, _)| plan),
             checkpoint,
         }
     }
@@ -92,13 +119,22 @@ impl JobFolder {
     }
 
     pub(crate) fn save(&self, name: &str, value: &impl Serialize) -> Result<()> {
-        let draft = Draft::create(self.path.join(DRAFT), 0)?;
+        let draft = ShardFile::create(self.path.join(DRAFT), 0)?;
         draft.commit(value, &self.path.join(name))?;
         Ok(())
     }
 
+    pub(crate) fn save_vocabulary(&mut self, vocabulary: &Vocabulary) -> Result<()> {
+        match self.draft.take() {
+            Some(tokens) => tokens
+                .commit(vocabulary, &self.path.join(VOCABULARY))
+                .map(drop),
+            None => self.save(VOCABULARY, vocabulary),
+        }
+    }
+
     pub(crate) fn begin_draft(&mut self) -> Result<()> {
-        self.draft = Some(Draft::create(self.path.join(DRAFT), self.shards.len())?);
+        self.draft = Some(ShardFile::create(self.path.join(DRAFT), self.shards.len())?);
         Ok(())
     }
 
@@ -121,14 +157,48 @@ impl JobFolder {
         Ok(std::iter::from_fn(move || records.next_value().transpose()))
     }
 
+    /// Each record's token ids, once a job has saved them.
+    pub fn token_ids(
+        &self,
+    ) -> Result<impl Iterator<Item = redian_model::Result<TokenIds>> + use<>> {
+        let path = self.path.join(VOCABULARY);
+        let (_, spans): (Vocabulary, _) = read_summary(&path)?;
+        Ok(token_ids(path, spans))
+    }
+
     pub(crate) fn write_model(&mut self, fit: u32, fitted: &Fitted) -> Result<()> {
         let draft = self.draft.take().expect(BEGUN);
         let shards = (0..self.shards.len()).map(|shard| draft.get(shard));
         self.write_documents(fit, fitted, shards)
     }
 
-    /// Writes a fit's model, pairing the records with their topics a block at a time.
+    /// Writes a fit's model, pairing the records with their topics a block at a time. The first
+    /// fit's corpus is written beside it.
     pub fn write_documents(
+        &self,
+        fit: u32,
+        fitted: &Fitted,
+        blocks: impl Iterator<Item = Result<Vec<Option<TopicCounts>>>>,
+    ) -> Result<()> {
+        let mut corpus = Ok(());
+        rayon::in_place_scope(|scope| {
+            if let Some(folder) = self.corpus.as_ref().filter(|_| fit == 0) {
+                scope.spawn(|_| corpus = self.write_corpus(folder));
+            }
+            self.write_rows(fit, fitted, blocks)
+        })?;
+        corpus
+    }
+
+    fn write_corpus(&self, folder: &Path) -> Result<()> {
+        let path = self.path.join(VOCABULARY);
+        let (vocabulary, spans): (Vocabulary, _) = read_summary(&path)?;
+        let (papers, words) = (self.path.join(PAPERS), vocabulary.pipeline.words());
+        redian_corpus::complete(&papers, folder, words, token_ids(path, spans))?;
+        sync_folder(folder)
+    }
+
+    fn write_rows(
         &self,
         fit: u32,
         fitted: &Fitted,
@@ -150,7 +220,7 @@ impl JobFolder {
                     None => model.dropped(&Dropped {
                         id: record.id,
                         source: record.source,
-                        reason: "no word left after filtering".into(),
+                        reason: NO_WORD_LEFT.into(),
                     })?,
                 }
             }
@@ -158,6 +228,20 @@ impl JobFolder {
         model.finish(fitted)?;
         sync_folder(folder)
     }
+}
+
+fn token_ids(path: PathBuf, shards: Spans) -> impl Iterator<Item = redian_model::Result<TokenIds>> {
+    let read = move |span| {
+        let bytes = read_span(&path, &span).map_err(|error| match error {
+            Error::Saved(error) => error,
+            Error::Failed(message) => redian_model::Error::Malformed(message),
+        })?;
+        frames::decode_all(&bytes)
+    };
+    shards.into_iter().map(read).flat_map(|shard| match shard {
+        Ok(documents) => documents.into_iter().map(Ok).collect(),
+        Err(error) => vec![Err(error)],
+    })
 }
 
 const BEGUN: &str = "the scheduler begins a draft before it fills one";

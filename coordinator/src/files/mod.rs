@@ -1,9 +1,9 @@
 //! A job's files. Texts, assignments and document rows stay here, not in memory.
 
 mod bare;
-mod draft;
 mod folder;
 mod frame_file;
+mod shard_file;
 mod spool;
 
 use std::fs::File;
@@ -26,9 +26,14 @@ const SHARDS: &str = "shards";
 const PINS: &str = "pins";
 /// In a job's folder, a mark that it ends with a [`BareModel`]; in a model's, that model.
 const BARE: &str = "bare";
-pub(crate) const VOCABULARY: &str = "vocabulary";
+/// Set if the documents are token ids: the size of their vocabulary.
+const GIVEN_WORDS: &str = "given-words";
+/// An incomplete corpus, if the job keeps its papers.
+const PAPERS: &str = "papers";
+/// With each shard's token ids, if the job saves them.
+const VOCABULARY: &str = "vocabulary";
 /// What the models trained so far have shown.
-pub(crate) const COURSE: &str = "course";
+pub(crate) const TRAINING_PLAN: &str = "course";
 const CHECKPOINT: &str = "checkpoint";
 /// What is being written. It becomes another file by renaming, or is lost.
 const DRAFT: &str = "draft";
@@ -55,7 +60,12 @@ pub(crate) fn sync(path: &Path) -> Result<()> {
 
 pub(crate) fn sync_folder(folder: &Path) -> Result<()> {
     for entry in std::fs::read_dir(folder).at("read", folder)? {
-        sync(&entry.at("read", folder)?.path())?;
+        let path = entry.at("read", folder)?.path();
+        if path.is_dir() {
+            sync_folder(&path)
+        } else {
+            sync(&path)
+        }?;
     }
     sync(folder)
 }
@@ -63,4 +73,12 @@ pub(crate) fn sync_folder(folder: &Path) -> Result<()> {
 fn decode<T: serde::de::DeserializeOwned>(bytes: &[u8], path: &Path) -> Result<T> {
     let damaged = |error| crate::Error::Failed(format!("{} is damaged: {error}", path.display()));
     redian_model::decode(bytes).map_err(damaged)
+}
+
+pub(crate) fn write_value(path: &Path, value: &impl serde::Serialize) -> Result<()> {
+    std::fs::write(path, redian_model::encode(value)).at("write", path)
+}
+
+pub(crate) fn read_value<T: serde::de::DeserializeOwned>(path: &Path) -> Result<T> {
+    decode(&std::fs::read(path).at("read", path)?, path)
 }

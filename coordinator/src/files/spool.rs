@@ -6,13 +6,14 @@ use std::num::NonZeroUsize;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use redian_corpus::{CorpusSettings, CorpusWriter};
 use redian_proto::JobSpec;
 use redian_proto::frames::HEADER_BYTES;
-use redian_records::{Dropped, Duplicates, Record, Verdicts};
+use redian_records::{Dropped, Duplicates, Paper, Print, Record, Verdicts};
 use serde::{Deserialize, Serialize};
 
 use super::frame_file::{FrameReader, FrameWriter, read_span};
-use super::{AtPath, DROPPED, RECORDS, SHARDS, decode};
+use super::{DROPPED, GIVEN_WORDS, PAPERS, RECORDS, SHARDS, decode, write_value};
 use crate::{Error, Result};
 
 /// By default the shards number a multiple of this, which 2, 3, 4 and 6 workers share evenly,
@@ -36,6 +37,7 @@ pub struct Spool {
     dropped: FrameWriter,
     count: usize,
     duplicates: Option<Duplicates>,
+    corpus: Option<CorpusWriter>,
     shard_size: Option<NonZeroUsize>,
 }
 
@@ -54,34 +56,86 @@ impl Spool {
             dropped: FrameWriter::open(folder.join(DROPPED))?,
             count: 0,
             duplicates: spec.removes_duplicates().then(Duplicates::default),
+            corpus: None,
             shard_size: spec.shard_size,
         })
     }
 
-    pub fn record(&mut self, record: &Record) -> Result<()> {
-        self.count += 1;
-        if let Some(duplicates) = &mut self.duplicates {
-            duplicates.observe(record);
-        }
-        self.records.write(&redian_model::encode(record))
+    /// A spool that also keeps every paper for the job's corpus, if `keeps_corpus`.
+    pub fn for_papers(folder: &Path, spec: &JobSpec, keeps_corpus: bool) -> Result<Self> {
+        let begin = || {
+            let settings = CorpusSettings {
+                pretokenized: spec.text.pretokenized,
+                dictionary: spec.text.dictionary.clone(),
+                stop_words: spec.text.stop_words.clone(),
+                synonyms: spec.text.synonyms.clone(),
+            };
+            CorpusWriter::create(&folder.join(PAPERS), settings, Print::VERSION)
+        };
+        Ok(Self {
+            corpus: keeps_corpus.then(begin).transpose()?,
+            ..Self::create(folder, spec)?
+        })
     }
 
+    /// A spool for documents that are lists of word ids below `words`, and no records.
+    pub fn for_token_ids(folder: &Path, spec: &JobSpec, words: usize) -> Result<Self> {
+        write_value(&folder.join(GIVEN_WORDS), &words)?;
+        Ok(Self {
+            duplicates: None,
+            ..Self::create(folder, spec)?
+        })
+    }
+
+    pub fn record(&mut self, record: &Record) -> Result<()> {
+        self.paper(record.clone().into())
+    }
+
+    pub fn paper(&mut self, paper: Paper) -> Result<()> {
+        self.add(paper, None)
+    }
+
+    /// Every record comes in here. `print` is given for one whose text stayed with a worker.
+    fn add(&mut self, paper: Paper, print: Option<Print>) -> Result<()> {
+        self.count += 1;
+        self.records.write(&redian_model::encode(&paper.record))?;
+        if self.duplicates.is_none() && self.corpus.is_none() {
+            return Ok(());
+        }
+        let print = print.unwrap_or_else(|| Duplicates::print(&paper.record));
+        if let Some(duplicates) = &mut self.duplicates {
+            duplicates.observe_print(print);
+        }
+        if let Some(corpus) = &mut self.corpus {
+            corpus.paper(paper, print.to_bytes())?;
+        }
+        Ok(())
+    }
+
+    pub fn token_ids(&mut self, document: &[u32]) -> Result<()> {
+        self.count += 1;
+        self.records.write(&redian_model::encode(document))
+    }
+
+    /// A record that could not be read.
     pub fn dropped(&mut self, dropped: &Dropped) -> Result<()> {
+        if let Some(corpus) = &mut self.corpus {
+            corpus.unreadable(dropped)?;
+        }
         self.dropped.write(&redian_model::encode(dropped))
     }
 
     pub fn finish(self) -> Result<Spooled> {
         let (folder, asked) = (self.folder.clone(), self.shard_size);
-        let (spooled, _) = self.sift()?;
+        let (spooled, _) = self.deduplicate()?;
         let size = shard_size(spooled.documents as usize, asked);
         let shards = cut(folder.join(RECORDS), size)?;
-        let path = folder.join(SHARDS);
-        std::fs::write(&path, redian_model::encode(&shards)).at("write", &path)?;
+        write_value(&folder.join(SHARDS), &shards)?;
         Ok(spooled)
     }
 
     /// Ends the two files, with the duplicates moved from one to the other.
-    fn sift(mut self) -> Result<(Spooled, Option<Verdicts>)> {
+    fn deduplicate(mut self) -> Result<(Spooled, Option<Verdicts>)> {
         if self.count == 0 {
             let message = "there is no record to model; give at least two with a title or a text";
             return Err(Error::failed(message));
@@ -91,10 +145,16 @@ impl Spool {
         let verdicts = self.duplicates.map(Duplicates::finish);
         let duplicates = verdicts.as_ref().map_or(0, Verdicts::duplicates);
         if let Some(verdicts) = verdicts.as_ref().filter(|_| duplicates > 0) {
-            report_duplicates(&path, self.count, verdicts, &mut self.dropped)?;
+            for_each_duplicate(&path, self.count, verdicts, |place, duplicate| {
+                if let Some(corpus) = &mut self.corpus {
+                    corpus.duplicate(place as u64, &duplicate.reason)?;
+                }
+                self.dropped.write(&redian_model::encode(&duplicate))
+            })?;
             remove_duplicates(&path, verdicts)?;
         }
         self.dropped.finish()?;
+        self.corpus.map(CorpusWriter::finish).transpose()?;
         let spooled = Spooled {
             documents: (self.count - duplicates) as u64,
             duplicates: duplicates as u64,
@@ -103,11 +163,11 @@ impl Spool {
     }
 }
 
-fn report_duplicates(
+fn for_each_duplicate(
     path: &Path,
     count: usize,
     verdicts: &Verdicts,
-    dropped: &mut FrameWriter,
+    mut each: impl FnMut(usize, Dropped) -> Result<()>,
 ) -> Result<()> {
     let mut reader = FrameReader::open(path.to_owned())?;
     let mut starts = Vec::with_capacity(count + 1);
@@ -123,7 +183,7 @@ fn report_duplicates(
         if let Some(kept) = verdicts.repeats(index) {
             let (Record { id, source, .. }, kept) = (record(index)?, record(kept)?);
             let reason = format!("duplicate of {}", kept.id);
-            dropped.write(&redian_model::encode(&Dropped { id, source, reason }))?;
+            each(index, Dropped { id, source, reason })?;
         }
     }
     Ok(())

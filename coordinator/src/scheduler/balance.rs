@@ -55,16 +55,16 @@ struct Step {
     /// Places in the two workers' lists of shards.
     give: usize,
     take: Option<usize>,
-    /// The giver's and the taker's, afterwards.
+    /// The giver's and the other's, afterwards.
     times: (f64, f64),
 }
 
 fn best_step(loads: &[Load], times: &[f64], from: usize, exchange: bool) -> Option<Step> {
     let giver = &loads[from];
     let (mut best, mut shortest) = (None, f64::INFINITY);
-    for (to, taker) in loads.iter().enumerate().filter(|&(to, _)| to != from) {
+    for (to, other) in loads.iter().enumerate().filter(|&(to, _)| to != from) {
         let returns: Vec<_> = match exchange {
-            true => taker.candidates().map(|(i, n)| (Some(i), n)).collect(),
+            true => other.candidates().map(|(i, n)| (Some(i), n)).collect(),
             false => vec![(None, 0)],
         };
         for (give, given) in giver.candidates() {
@@ -72,7 +72,7 @@ fn best_step(loads: &[Load], times: &[f64], from: usize, exchange: bool) -> Opti
                 let net = given.saturating_sub(taken);
                 let after = (
                     times[from] - giver.seconds(net),
-                    times[to] + taker.seconds(net),
+                    times[to] + other.seconds(net),
                 );
                 let time = after.0.max(after.1);
                 if time < shortest.min(times[from] - LEAST_GAIN * giver.seconds(given)) {

@@ -8,13 +8,15 @@ use std::sync::Arc;
 use redian_hotspots::{PairCounts, diversity};
 use redian_lda::{CorpusSize, Split, Table, TopicModel, Trainer};
 use redian_model::{Fitted, TermInYear};
-use redian_proto::{Briefing, Fit, JobSpec, Outcome, ShardSize, Work};
+use redian_proto::{Broadcast, Fit, JobSpec, Outcome, ShardSize, Work};
 use redian_text::{Learner, Lexicon, Pipeline};
 
-use super::course::{Course, Next, Step, Trial};
 use super::memory;
-use super::messages::{Action, Cadence, Checkpoint, Notice, Order, Phase, Policy, Vocabulary};
-use super::round::{Describing, Expected, Round, Scoring, Training};
+use super::messages::{
+    Action, Cadence, Checkpoint, Notice, Order, Phase, Policy, Prepared, Scope, Vocabulary,
+};
+use super::plan::{Next, Step, TrainingPlan, Trial};
+use super::round::{Describing, Expected, Round, Scoring, Sweeping};
 use super::slots::Held;
 use crate::BareModel;
 
@@ -28,7 +30,7 @@ pub enum Halt {
 
 pub struct Job {
     pub id: u64,
-    pub course: Course,
+    pub plan: TrainingPlan,
     pub sweep: u32,
     pub sweep_limit: u32,
     pub attempt: u32,
@@ -36,7 +38,9 @@ pub struct Job {
     pub round_number: u64,
     /// Known once the shards are encoded.
     pub size: CorpusSize,
+    pub prepared: Option<Prepared>,
     spec: JobSpec,
+    scope: Scope,
     bare: bool,
     records: Vec<u32>,
     shard_sizes: Vec<ShardSize>,
@@ -46,20 +50,20 @@ pub struct Job {
     step: Option<Step>,
     round: Round,
     /// Those in force, each with the number of the round that it was made for.
-    briefings: Vec<(u64, Briefing)>,
+    broadcasts: Vec<(u64, Broadcast)>,
     vocabulary: Option<Vocabulary>,
     checkpoint: Option<Checkpoint>,
 }
 
 impl Job {
-    pub fn new(order: Order) -> Self {
-        let is_of_this_job = |course: &Course| (course.fit as usize) < order.spec.fits.len();
-        let course = order.course.filter(is_of_this_job).unwrap_or_default();
-        let is_current = |saved: &Checkpoint| (saved.fit, saved.step) == (course.fit, course.step);
+    pub fn new(order: Order, scope: Scope) -> Self {
+        let is_of_this_job = |plan: &TrainingPlan| (plan.fit as usize) < order.spec.fits.len();
+        let plan = order.course.filter(is_of_this_job).unwrap_or_default();
+        let is_current = |saved: &Checkpoint| (saved.fit, saved.step) == (plan.fit, plan.step);
         let checkpoint = order.checkpoint.filter(is_current);
         let mut job = Self {
             id: order.id,
-            course,
+            plan,
             sweep: checkpoint.as_ref().map_or(0, |saved| saved.sweep),
             sweep_limit: 0,
             attempt: 0,
@@ -75,21 +79,30 @@ impl Job {
             sample: None,
             step: None,
             round: Round::Over,
-            briefings: Vec::new(),
+            broadcasts: Vec::new(),
             vocabulary: None,
             checkpoint,
+            prepared: None,
             spec: order.spec,
+            scope,
             bare: order.bare,
         };
-        job.round = match order.vocabulary {
-            Some(vocabulary) => job.adopt(vocabulary),
+        job.round = match scope
+            .given_words
+            .map(|_| no_vocabulary())
+            .or(order.vocabulary)
+        {
+            Some(vocabulary) => {
+                job.adopt(vocabulary);
+                job.encode_round()
+            }
             None => {
                 let learner = Learner::new(&job.spec.text, job.records());
                 let question = learner
                     .question()
                     .expect("a learner starts with a question");
-                job.brief(Briefing::Lexicon(Arc::new(Lexicon::new(&job.spec.text))));
-                job.brief(Briefing::Question(question));
+                job.broadcast(Broadcast::Lexicon(Arc::new(Lexicon::new(&job.spec.text))));
+                job.broadcast(Broadcast::Question(question));
                 Round::Survey(Box::new(learner))
             }
         };
@@ -109,9 +122,9 @@ impl Job {
         }
     }
 
-    pub fn briefings_since(&self, round_number: u64) -> Vec<Briefing> {
-        let unheard = self.briefings.iter().filter(|(n, _)| *n > round_number);
-        unheard.map(|(_, briefing)| briefing.clone()).collect()
+    pub fn broadcasts_since(&self, round_number: u64) -> Vec<Broadcast> {
+        let unheard = self.broadcasts.iter().filter(|(n, _)| *n > round_number);
+        unheard.map(|(_, broadcast)| broadcast.clone()).collect()
     }
 
     /// The K of the model in training; 0 before the first.
@@ -132,7 +145,7 @@ impl Job {
     pub fn snapshot(&self) -> Option<(&Pipeline, TopicModel)> {
         let model = match &self.round {
             Round::Sweep(training, ..) | Round::Save(training) => training.trainer.model(),
-            Round::Describe(describing) => TopicModel::clone(&describing.findings.model),
+            Round::Describe(describing) => TopicModel::clone(&describing.result.model),
             _ => return None,
         };
         Some((&self.vocabulary.as_ref()?.pipeline, model))
@@ -178,11 +191,15 @@ impl Job {
                 learner.end_round();
                 match learner.question() {
                     Some(question) => {
-                        self.brief(Briefing::Question(question));
+                        self.broadcast(Broadcast::Question(question));
                         Round::Survey(learner)
                     }
                     None => self.finish_text(*learner, policy, actions)?,
                 }
+            }
+            Round::SaveTokens => {
+                actions.extend(self.vocabulary.clone().map(Action::SaveVocabulary));
+                self.encode_round()
             }
             Round::Encode(sizes) => {
                 self.shard_sizes = sizes;
@@ -203,20 +220,20 @@ impl Job {
                 };
                 self.train(Box::new(trainer.map_err(inconsistent)?), policy, actions)?
             }
-            Round::Sweep(Training { mut trainer, plan }, deltas, from) => {
+            Round::Sweep(Sweeping { mut trainer, plan }, deltas, from) => {
                 drop(plan);
                 if let Err(error) = trainer.merge(&deltas) {
-                    let guilty = deltas.iter().position(|d| trainer.check(d).is_err());
+                    let at_fault = deltas.iter().position(|d| trainer.check(d).is_err());
                     let cause = format!("a delta was refused: {error}");
-                    return Err(Halt::Inconsistent(cause, guilty.map(|index| from[index])));
+                    return Err(Halt::Inconsistent(cause, at_fault.map(|index| from[index])));
                 }
                 actions.push(Action::Notify(Notice::Swept));
                 self.train(trainer, policy, actions)?
             }
             Round::Save(training) => {
                 let checkpoint = Checkpoint {
-                    fit: self.course.fit,
-                    step: self.course.step,
+                    fit: self.plan.fit,
+                    step: self.plan.step,
                     sweep: self.sweep,
                     trainer: training.trainer.state(),
                 };
@@ -261,11 +278,11 @@ impl Job {
         self.records.iter().copied().map(u64::from).sum()
     }
 
-    /// Replaces any briefing of the same kind.
-    fn brief(&mut self, briefing: Briefing) {
-        let kind = discriminant(&briefing);
-        self.briefings.retain(|(_, old)| discriminant(old) != kind);
-        self.briefings.push((self.round_number, briefing));
+    /// Replaces any broadcast of the same kind.
+    fn broadcast(&mut self, broadcast: Broadcast) {
+        let kind = discriminant(&broadcast);
+        self.broadcasts.retain(|(_, old)| discriminant(old) != kind);
+        self.broadcasts.push((self.round_number, broadcast));
     }
 
     fn finish_text(
@@ -289,20 +306,29 @@ impl Job {
             pipeline: Arc::new(learned.pipeline),
             entries: Arc::new(learned.entries),
         };
-        if policy.checkpoints != Cadence::Never {
-            actions.push(Action::SaveVocabulary(vocabulary.clone()));
+        self.adopt(vocabulary.clone());
+        if self.scope.saves_tokens {
+            actions.push(Action::BeginDraft);
+            return Ok(Round::SaveTokens);
         }
-        Ok(self.adopt(vocabulary))
+        if policy.checkpoints != Cadence::Never {
+            actions.push(Action::SaveVocabulary(vocabulary));
+        }
+        Ok(self.encode_round())
     }
 
-    fn adopt(&mut self, vocabulary: Vocabulary) -> Round {
-        self.size.words = vocabulary.pipeline.words().len();
-        self.briefings.clear();
-        self.brief(Briefing::Pipeline(
+    fn adopt(&mut self, vocabulary: Vocabulary) {
+        let learned = vocabulary.pipeline.words().len();
+        self.size.words = self.scope.given_words.unwrap_or(learned);
+        self.broadcasts.clear();
+        self.broadcast(Broadcast::Pipeline(
             vocabulary.pipeline.clone(),
             self.spec.model,
         ));
         self.vocabulary = Some(vocabulary);
+    }
+
+    fn encode_round(&self) -> Round {
         Round::Encode(self.shard_sizes.clone())
     }
 
@@ -318,7 +344,14 @@ impl Job {
             }
             memory::check_machine(&self.size, topics, policy)?;
         }
+        if self.size.tokens == 0 {
+            return Err(
+                "no word is left after filtering; loosen the cuts with --min-df 1 --max-df 1"
+                    .into(),
+            );
+        }
         let warning = match self.records().saturating_sub(self.size.documents) {
+            _ if self.bare || self.scope.omits_dropped => return Ok(()),
             0 => return Ok(()),
             1 => "1 record has no word left after filtering; see dropped.csv".into(),
             n => format!("{n} records have no word left after filtering; see dropped.csv"),
@@ -328,47 +361,61 @@ impl Job {
     }
 
     fn fit(&self) -> &Fit {
-        &self.spec.fits[self.course.fit as usize]
+        &self.spec.fits[self.plan.fit as usize]
     }
 
     fn next_fit(&mut self, policy: &Policy, actions: &mut Vec<Action>) -> Result<Round, Halt> {
-        let next = self.course.fit + 1;
+        let next = self.plan.fit + 1;
         if next as usize == self.spec.fits.len() {
             return Ok(Round::Over);
         }
-        self.course = Course::of_fit(next);
+        self.plan = TrainingPlan::of_fit(next);
         self.next_step(policy, actions)
     }
 
-    /// Goes on after the course has advanced.
+    /// Goes on after the plan has advanced.
     fn next_step(&mut self, policy: &Policy, actions: &mut Vec<Action>) -> Result<Round, Halt> {
         if policy.checkpoints != Cadence::Never {
-            actions.push(Action::SaveCourse(self.course.clone()));
+            actions.push(Action::SaveCourse(self.plan.clone()));
         }
         (self.sweep, self.sweep_limit, self.checkpoint) = (0, 0, None);
         self.begin_step(policy, actions)
     }
 
     fn begin_step(&mut self, policy: &Policy, actions: &mut Vec<Action>) -> Result<Round, Halt> {
-        let is_model = |briefing: &Briefing| matches!(briefing, Briefing::Model(_));
-        self.briefings.retain(|(_, briefing)| !is_model(briefing));
-        let step = match self.course.next(self.fit(), &self.size) {
+        let is_model = |broadcast: &Broadcast| matches!(broadcast, Broadcast::Model(_));
+        self.broadcasts
+            .retain(|(_, broadcast)| !is_model(broadcast));
+        if self.scope.only_prepares
+            && let Some((topics, choice)) = self
+                .plan
+                .choose_topics(self.fit(), &self.size)
+                .break_value()
+        {
+            self.prepared = self.vocabulary.take().map(|vocabulary| Prepared {
+                vocabulary,
+                topics,
+                choice,
+            });
+            return Ok(Round::Over);
+        }
+        let step = match self.plan.next(self.fit(), &self.size) {
             Next::Train(step) => step,
-            Next::Describe(findings) if self.bare => {
+            Next::Describe(result) if self.bare => {
                 let vocabulary = self.vocabulary.as_ref().expect("fits follow the text");
                 let model = BareModel {
                     words: vocabulary.pipeline.words().to_vec(),
-                    model: Arc::unwrap_or_clone(findings.model),
-                    sweeps: findings.sweeps,
+                    model: Arc::unwrap_or_clone(result.model),
+                    sweeps: result.sweeps,
                 };
-                actions.push(Action::WriteBare(self.course.fit, Box::new(model)));
+                actions.push(Action::WriteBare(self.plan.fit, Box::new(model)));
                 return self.next_fit(policy, actions);
             }
-            Next::Describe(findings) => {
-                self.brief(Briefing::Model(findings.model.clone()));
+            Next::Describe(result) => {
+                self.broadcast(Broadcast::Model(result.model.clone()));
                 actions.push(Action::BeginDraft);
                 return Ok(Round::Describe(Box::new(Describing {
-                    findings,
+                    result,
                     cooccurrence: None,
                     terms: BTreeMap::new(),
                     pairs: PairCounts::default(),
@@ -381,7 +428,7 @@ impl Job {
         if let Some(split) = step.split.filter(|&split| Some(split) != measured) {
             return Ok(Round::Measure(split, self.shard_sizes.clone()));
         }
-        self.brief(Briefing::Fit(step.settings, step.split));
+        self.broadcast(Broadcast::Fit(step.settings, step.split));
         Ok(Round::Count(Vec::new()))
     }
 
@@ -396,17 +443,17 @@ impl Job {
         if let Some(plan) = trainer.plan() {
             let plan = plan.into();
             return Ok(Round::Sweep(
-                Training { trainer, plan },
+                Sweeping { trainer, plan },
                 Vec::new(),
                 Vec::new(),
             ));
         }
         let Some(split) = self.step.as_ref().and_then(|step| step.split) else {
-            self.course.add_model(trainer.model(), self.sweep);
+            self.plan.add_model(trainer.model(), self.sweep);
             return self.next_step(policy, actions);
         };
         let model = Arc::new(trainer.model());
-        self.brief(Briefing::Model(model.clone()));
+        self.broadcast(Broadcast::Model(model.clone()));
         Ok(Round::Score(Scoring {
             model,
             split,
@@ -418,7 +465,7 @@ impl Job {
     fn finish_trial(&mut self, scoring: Scoring) {
         let sizes = trained_sizes(&self.step, &self.sample, &self.shard_sizes);
         let coherence = scoring.cooccurrence.expect("a job has a shard").coherence();
-        self.course.add_trial(Trial {
+        self.plan.add_trial(Trial {
             topics: scoring.model.topics(),
             trained_on: sizes.iter().map(|size| size.documents).sum(),
             completions: scoring.completions.into_values().flatten().collect(),
@@ -429,7 +476,7 @@ impl Job {
 
     fn finish_fit(&self, describing: Describing, actions: &mut Vec<Action>) {
         let vocabulary = self.vocabulary.as_ref().expect("fits follow the text");
-        let findings = describing.findings;
+        let result = describing.result;
         let cell = |((word, year), documents)| TermInYear {
             word,
             year,
@@ -440,20 +487,29 @@ impl Job {
             pipeline: (*vocabulary.pipeline).clone(),
             vocabulary: vocabulary.entries.to_vec(),
             text_settings: vocabulary.settings.clone(),
-            settings: self.fit().settings(findings.model.topics()),
-            model: Arc::unwrap_or_clone(findings.model),
-            sweeps: findings.sweeps,
+            settings: self.fit().settings(result.model.topics()),
+            model: Arc::unwrap_or_clone(result.model),
+            sweeps: result.sweeps,
             coherence: describing
                 .cooccurrence
                 .expect("a job has a shard")
                 .coherence(),
-            choice: findings.choice,
-            stability: findings.stability,
+            choice: result.choice,
+            stability: result.stability,
             terms_by_year: describing.terms.into_iter().map(cell).collect(),
             phrases: describing.pairs.best(),
             embedded: None,
         };
-        actions.push(Action::WriteModel(self.course.fit, Box::new(fitted)));
+        actions.push(Action::WriteModel(self.plan.fit, Box::new(fitted)));
+    }
+}
+
+/// That of a job whose documents are token ids.
+fn no_vocabulary() -> Vocabulary {
+    Vocabulary {
+        pipeline: Arc::new(Pipeline::for_token_ids()),
+        entries: Arc::default(),
+        settings: Default::default(),
     }
 }
 

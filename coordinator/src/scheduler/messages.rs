@@ -6,12 +6,12 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use redian_lda::{TopicCounts, TrainerState};
-use redian_model::Fitted;
+use redian_model::{Choice, Fitted};
 use redian_proto::{JobSpec, Reply, Task};
 use redian_text::{Pipeline, TextSettings, VocabularyEntry};
 use serde::{Deserialize, Serialize};
 
-use super::course::{Course, Purpose};
+use super::plan::{Purpose, TrainingPlan};
 use crate::BareModel;
 
 pub type WorkerId = u64;
@@ -57,8 +57,30 @@ pub struct Order {
     /// Whether a fit ends with its topics, and describes no document.
     pub bare: bool,
     pub vocabulary: Option<Vocabulary>,
-    pub course: Option<Course>,
+    pub course: Option<TrainingPlan>,
     pub checkpoint: Option<Checkpoint>,
+}
+
+/// Where a job starts and how far it goes. The default is from records to a described model.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Scope {
+    /// Set if the documents are token ids already: the size of their vocabulary.
+    pub given_words: Option<usize>,
+    /// The documents' token ids are saved with the vocabulary.
+    pub saves_tokens: bool,
+    /// The job ends once K is known, for a model that is trained elsewhere. See [`Prepared`].
+    pub only_prepares: bool,
+    /// The caller writes no `dropped.csv`, and tells of documents without a word itself.
+    pub omits_dropped: bool,
+}
+
+/// What a job that only prepares has found.
+#[non_exhaustive]
+pub struct Prepared {
+    pub vocabulary: Vocabulary,
+    pub topics: usize,
+    pub choice: Option<Choice>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -103,10 +125,12 @@ pub enum Action {
     },
     /// Hang up on a worker. If it calls again, it is a new one.
     Dismiss(WorkerId),
+    /// If a draft was begun, it holds every shard's token ids, which are saved with it.
     SaveVocabulary(Vocabulary),
-    SaveCourse(Course),
+    SaveCourse(TrainingPlan),
     /// Start collecting something for every shard. A draft that was begun before is void.
     BeginDraft,
+    /// A shard's answer to `Work::Save`: its assignments, or its token ids.
     DraftAssignments(usize, Bytes),
     DraftTopics(usize, Vec<Option<TopicCounts>>),
     /// The draft holds every shard's assignments, and replaces the last checkpoint.

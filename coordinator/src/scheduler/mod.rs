@@ -1,18 +1,18 @@
 //! The one training loop, as a state machine: [`Event`]s and the time go in, [`Action`]s come out.
 //! It opens no file or socket and reads no clock.
 //!
-//! A job trains a series of models (`course`) in a series of rounds (`job`, `round`), each
+//! A job trains a series of models (`plan`) in a series of rounds (`job`, `round`), each
 //! needing one result for every shard. A worker keeps
 //! its shards between rounds (`slots`), and is sent whatever it lacks before it works on one. So
 //! recovery is no path of its own: a lost shard is one that nobody holds yet. A pinned shard
 //! differs only in who may take it.
 
 mod balance;
-mod course;
 mod job;
+mod members;
 mod memory;
 mod messages;
-mod roster;
+mod plan;
 mod round;
 mod run;
 mod slots;
@@ -25,10 +25,13 @@ use redian_proto::{Outcome, Reply, Task, TaskId, Work};
 use redian_text::Pipeline;
 use tracing::{debug, info, warn};
 
-pub use course::{Course, Purpose};
+use members::{Member, MemberInJob, Members, Pending, available};
 pub use messages::*;
-use roster::{Member, Pending, Roster, Standing, takers};
+pub use plan::{Purpose, TrainingPlan};
 use run::Run;
+
+#[deprecated(note = "renamed to `TrainingPlan`")]
+pub type Course = TrainingPlan;
 
 /// The most shards whose texts or assignments are in one task.
 const MAX_BATCH: usize = 16;
@@ -38,8 +41,9 @@ pub struct Scheduler {
     epoch: u64,
     serial: u64,
     now: Duration,
-    roster: Roster,
+    members: Members,
     run: Option<Run>,
+    prepared: Option<Prepared>,
     stopping: bool,
     actions: Vec<Action>,
 }
@@ -52,8 +56,9 @@ impl Scheduler {
             epoch,
             serial: 0,
             now: Duration::ZERO,
-            roster: Roster::new(),
+            members: Members::new(),
             run: None,
+            prepared: None,
             stopping: false,
             actions: Vec::new(),
         }
@@ -61,10 +66,15 @@ impl Scheduler {
 
     /// Starts a job in place of any other. It has at least one shard and one fit.
     pub fn start(&mut self, order: Order) -> Vec<Action> {
-        for member in self.roster.values_mut() {
-            member.in_job = Standing::default();
+        self.start_within(order, Scope::default())
+    }
+
+    /// [`start`](Self::start), for a job of another scope.
+    pub fn start_within(&mut self, order: Order, scope: Scope) -> Vec<Action> {
+        for member in self.members.values_mut() {
+            member.in_job = MemberInJob::default();
         }
-        self.run = Some(Run::new(order, self.now));
+        self.run = Some(Run::new(order, scope, self.now));
         self.dispatch()
     }
 
@@ -85,8 +95,13 @@ impl Scheduler {
         !self.run.as_ref().is_some_and(busy)
     }
 
+    /// The result of a job that only prepares, once it has ended.
+    pub fn take_prepared(&mut self) -> Option<Prepared> {
+        self.prepared.take()
+    }
+
     pub fn status(&self) -> Option<Status> {
-        self.run.as_ref().map(|run| run.status(&self.roster))
+        self.run.as_ref().map(|run| run.status(&self.members))
     }
 
     /// A copy of the model as the last sweep left it, and its words.
@@ -112,7 +127,7 @@ impl Scheduler {
                 }
             }
             Event::Disconnected(worker) => {
-                if let Some(member) = self.roster.get_mut(&worker) {
+                if let Some(member) = self.members.get_mut(&worker) {
                     (member.connected, member.heard) = (false, self.now);
                 }
             }
@@ -127,24 +142,24 @@ impl Scheduler {
     }
 
     fn workers(&self, such_that: impl Fn(&Member) -> bool) -> Vec<WorkerId> {
-        let chosen = self.roster.iter().filter(|(_, member)| such_that(member));
+        let chosen = self.members.iter().filter(|(_, member)| such_that(member));
         chosen.map(|(&worker, _)| worker).collect()
     }
 
     fn join(&mut self, worker: WorkerId, profile: Profile) {
-        if let Some(member) = self.roster.get_mut(&worker) {
+        if let Some(member) = self.members.get_mut(&worker) {
             info!(worker = profile.name, "reconnected");
             (member.connected, member.heard) = (true, self.now);
             let resent = member.pending.as_ref().map(|pending| pending.send(worker));
             self.actions.extend(resent);
         } else {
             info!(worker = profile.name, threads = profile.threads, "joined");
-            self.roster.insert(worker, Member::new(profile, self.now));
+            self.members.insert(worker, Member::new(profile, self.now));
         }
     }
 
     fn hear(&mut self, worker: WorkerId) -> Option<&mut Member> {
-        let Some(member) = self.roster.get_mut(&worker) else {
+        let Some(member) = self.members.get_mut(&worker) else {
             self.actions.push(Action::Dismiss(worker));
             return None;
         };
@@ -169,8 +184,8 @@ impl Scheduler {
         // The plan in it is as large as the table, and merging may want to reuse its memory.
         drop(pending);
         let Some(run) = &mut self.run else { return };
-        let (roster, actions) = (&mut self.roster, &mut self.actions);
-        let result = run.advance(self.now, roster, &self.policy, self.stopping, actions);
+        let (members, actions) = (&mut self.members, &mut self.actions);
+        let result = run.advance(self.now, members, &self.policy, self.stopping, actions);
         if result.is_err() || run.job.is_over() {
             self.end(result);
         }
@@ -182,7 +197,7 @@ impl Scheduler {
     }
 
     fn accept(&mut self, worker: WorkerId, task: &Pending, outcome: Outcome) -> Result<(), String> {
-        let (Some(run), Some(member)) = (&mut self.run, self.roster.get_mut(&worker)) else {
+        let (Some(run), Some(member)) = (&mut self.run, self.members.get_mut(&worker)) else {
             return Ok(());
         };
         if task.reaches.is_none() {
@@ -204,7 +219,7 @@ impl Scheduler {
     }
 
     fn fail(&mut self, worker: WorkerId, pending: &Pending, cause: &str) {
-        let Some(member) = self.roster.get_mut(&worker) else {
+        let Some(member) = self.members.get_mut(&worker) else {
             return;
         };
         let cause = member.blame(pending.task.id.job, pending.task.id.sweep, cause);
@@ -212,7 +227,7 @@ impl Scheduler {
     }
 
     fn lose(&mut self, worker: WorkerId) {
-        let Some(member) = self.roster.remove(&worker) else {
+        let Some(member) = self.members.remove(&worker) else {
             return;
         };
         let name = member.profile.name;
@@ -230,14 +245,14 @@ impl Scheduler {
         let Some(run) = &mut self.run else { return };
         run.release(worker, &mut self.actions);
         if let Some((pending, cause)) = failed
-            && let Err(error) = run.strike(&pending.shards, &cause, &self.policy)
+            && let Err(error) = run.count_failure(&pending.shards, &cause, &self.policy)
         {
             self.end(Err(error));
         }
     }
 
     fn end(&mut self, result: Result<(), String>) {
-        self.run = None;
+        self.prepared = self.run.take().and_then(|run| run.job.prepared);
         self.actions.push(Action::End(result));
     }
 
@@ -245,13 +260,13 @@ impl Scheduler {
     fn dispatch(&mut self) -> Vec<Action> {
         for worker in self.workers(|member| member.leaving && member.pending.is_none()) {
             if !self.run.as_ref().is_some_and(|run| run.depends_on(worker)) {
-                info!(worker = self.roster[&worker].profile.name, "left");
-                self.roster.remove(&worker);
+                info!(worker = self.members[&worker].profile.name, "left");
+                self.members.remove(&worker);
                 self.release(worker, None);
                 self.actions.push(Action::Dismiss(worker));
             }
         }
-        let short = |run: &Run| run.memory_shortage(&self.roster).is_some();
+        let short = |run: &Run| run.memory_shortage(&self.members).is_some();
         if !(self.stopping && self.is_at_rest() || self.run.as_ref().is_some_and(short)) {
             let awaited = self.run.as_ref().map(|run| run.slots.awaited());
             let mut idle = self.workers(Member::is_idle);
@@ -261,7 +276,7 @@ impl Scheduler {
             for worker in idle {
                 let pending = self.next_task(worker);
                 (self.actions).extend(pending.as_ref().map(|pending| pending.send(worker)));
-                self.roster
+                self.members
                     .entry(worker)
                     .and_modify(|m| m.pending = pending);
             }
@@ -291,32 +306,32 @@ impl Scheduler {
             sent: self.now,
         };
         let Some(Run { job, slots, .. }) = &mut self.run else {
-            let briefed = take(&mut self.roster.get_mut(&worker)?.in_job.briefed);
-            return (briefed > 0).then_some(pending);
+            let last_broadcast = take(&mut self.members.get_mut(&worker)?.in_job.last_broadcast);
+            return (last_broadcast > 0).then_some(pending);
         };
-        let batch = self.roster[&worker].profile.threads.clamp(1, MAX_BATCH);
-        let part = self.roster[&worker].profile.part;
+        let batch = self.members[&worker].profile.threads.clamp(1, MAX_BATCH);
+        let part = self.members[&worker].profile.part;
         let claim = match slots.open(None).count() {
             0 => 0,
             unowned if part.is_some() => unowned,
-            unowned if takers(&self.roster).any(|(taker, _)| taker == worker) => {
-                let idle = takers(&self.roster).filter(|(_, member)| member.is_idle());
+            unowned if available(&self.members).any(|(other, _)| other == worker) => {
+                let idle = available(&self.members).filter(|(_, member)| member.is_idle());
                 unowned.div_ceil(idle.count()).min(batch)
             }
             _ => 0,
         };
         let step = slots.next_step(worker, job.work(), batch, claim, part)?;
-        let briefed = &mut self.roster.get_mut(&worker)?.in_job.briefed;
+        let last_broadcast = &mut self.members.get_mut(&worker)?.in_job.last_broadcast;
         pending.attach = match step.work {
             Work::Load if !slots.are_pinned() => Some(Attachment::Records),
             Work::Start if job.checkpoint_sweep() > 0 => Some(Attachment::Assignments),
             _ => None,
         };
         let task = &mut pending.task;
-        (task.id.job, task.id.fit) = (job.id, job.course.fit);
+        (task.id.job, task.id.fit) = (job.id, job.plan.fit);
         (task.id.sweep, task.id.attempt) = (job.sweep, job.attempt);
         task.owned = slots.owned_by(worker).map(|slot| slot.first).collect();
-        task.briefings = job.briefings_since(std::mem::replace(briefed, job.round_number));
+        task.briefings = job.broadcasts_since(std::mem::replace(last_broadcast, job.round_number));
         task.work = step.work;
         task.shards = step.shards.iter().map(|&i| slots.0[i].first).collect();
         (pending.shards, pending.reaches) = (step.shards, step.reaches);

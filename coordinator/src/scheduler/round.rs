@@ -8,24 +8,26 @@ use redian_lda::{Completion, Delta, Split, Table, TopicModel, Trainer};
 use redian_proto::{Outcome, ShardSize, SharedPlan, Work};
 use redian_text::Learner;
 
-use super::course::Findings;
 use super::messages::Action;
+use super::plan::FitResult;
 use super::slots::Held;
 
 pub enum Round {
     Survey(Box<Learner>),
+    /// Encodes the shards, and collects their token ids.
+    SaveTokens,
     Encode(Vec<ShardSize>),
     Measure(Split, Vec<ShardSize>),
     Count(Vec<Table>),
     /// The deltas so far, and a shard that each one covers.
-    Sweep(Training, Vec<Delta>, Vec<usize>),
-    Save(Training),
+    Sweep(Sweeping, Vec<Delta>, Vec<usize>),
+    Save(Sweeping),
     Score(Scoring),
     Describe(Box<Describing>),
     Over,
 }
 
-pub struct Training {
+pub struct Sweeping {
     pub trainer: Box<Trainer>,
     pub plan: SharedPlan,
 }
@@ -39,7 +41,7 @@ pub struct Scoring {
 }
 
 pub struct Describing {
-    pub findings: Findings,
+    pub result: FitResult,
     pub cooccurrence: Option<Cooccurrence>,
     /// Documents, by word and year.
     pub terms: BTreeMap<(u32, i32), u64>,
@@ -59,6 +61,7 @@ impl Round {
     pub fn work(&self, words: usize) -> (Work, Held) {
         match self {
             Self::Survey(_) => (Work::Survey, Held::Words),
+            Self::SaveTokens => (Work::Save, Held::Words),
             Self::Encode(_) => (Work::Encode, Held::Words),
             Self::Measure(split, _) => (Work::Measure(*split), Held::Words),
             Self::Count(_) => (Work::Count { words }, Held::Chain),
@@ -83,6 +86,10 @@ impl Round {
         match (self, outcome) {
             (Self::Survey(learner), Outcome::Tallies(tallies)) => {
                 tallies.into_iter().for_each(|tally| learner.absorb(tally));
+            }
+            (Self::SaveTokens, Outcome::Assignments(all)) if all.len() == shards.len() => {
+                let drafts = each.zip(all);
+                actions.extend(drafts.map(|(shard, bytes)| Action::DraftAssignments(shard, bytes)));
             }
             (Self::Encode(all) | Self::Measure(_, all), Outcome::Sizes(sizes))
                 if sizes.len() == shards.len() =>
@@ -126,7 +133,7 @@ impl Round {
                 },
             ) if (topics.iter().map(Vec::len))
                 .eq(each.clone().map(|shard| expected.records[shard] as usize))
-                && pairs.fits(&sum.findings.model)
+                && pairs.fits(&sum.result.model)
                 && terms
                     .iter()
                     .all(|cell| (cell.word as usize) < expected.words) =>

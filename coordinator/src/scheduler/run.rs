@@ -7,9 +7,9 @@ use tracing::{debug, info, warn};
 
 use super::balance::{self, Load};
 use super::job::{Halt, Job};
+use super::members::{Member, Members, available};
 use super::memory;
-use super::messages::{Action, Cadence, Notice, Order, Policy, Status, WorkerId};
-use super::roster::{Member, Roster, takers};
+use super::messages::{Action, Cadence, Notice, Order, Policy, Scope, Status, WorkerId};
 use super::slots::{Held, Slots};
 
 /// A checkpoint costs about as much as a sweep, so timed ones are at least this far apart.
@@ -31,25 +31,25 @@ pub struct Run {
 }
 
 impl Run {
-    pub fn new(order: Order, now: Duration) -> Self {
+    pub fn new(order: Order, scope: Scope, now: Duration) -> Self {
         Self {
             slots: Slots::new(&order.shards, &order.pins),
-            job: Job::new(order),
+            job: Job::new(order, scope),
             frontier: (0, 0, 0),
             saved_at: now,
             sweeps_since_move: 0,
         }
     }
 
-    pub fn status(&self, roster: &Roster) -> Status {
+    pub fn status(&self, members: &Members) -> Status {
         let (job, slots) = (&self.job, &self.slots);
         let owners: BTreeSet<_> = slots.0.iter().filter_map(|slot| slot.owner).collect();
-        let none = roster.values().all(|member| !member.connected);
+        let none = members.values().all(|member| !member.connected);
         let no_worker = none.then(|| "a worker; start one with `redian worker`".into());
         Status {
             phase: job.phase(),
-            fit: job.course.fit,
-            step: job.course.step,
+            fit: job.plan.fit,
+            step: job.plan.step,
             topics: job.topics(),
             sweep: job.sweep,
             sweep_limit: job.sweep_limit,
@@ -57,16 +57,16 @@ impl Run {
             attempt: job.attempt,
             shards: (slots.0.iter().filter(|s| s.done).count(), slots.0.len()),
             workers: owners.len(),
-            waiting_for: no_worker.or_else(|| self.memory_shortage(roster)),
+            waiting_for: no_worker.or_else(|| self.memory_shortage(members)),
         }
     }
 
-    pub fn memory_shortage(&self, roster: &Roster) -> Option<String> {
+    pub fn memory_shortage(&self, members: &Members) -> Option<String> {
         // Where shards are pinned, no further worker can come to help.
         if !self.job.is_counting() || self.slots.are_pinned() {
             return None;
         }
-        let profiles = roster.values().map(|member| &member.profile);
+        let profiles = members.values().map(|member| &member.profile);
         memory::shortage(&self.job.size, self.job.topics(), profiles)
     }
 
@@ -85,11 +85,16 @@ impl Run {
     }
 
     /// Counts a failure against these shards. The error is the job's.
-    pub fn strike(&mut self, shards: &[usize], cause: &str, policy: &Policy) -> Result<(), String> {
+    pub fn count_failure(
+        &mut self,
+        shards: &[usize],
+        cause: &str,
+        policy: &Policy,
+    ) -> Result<(), String> {
         let mut most = 0;
         for &shard in shards {
-            self.slots.0[shard].strikes += 1;
-            most = most.max(self.slots.0[shard].strikes);
+            self.slots.0[shard].failures += 1;
+            most = most.max(self.slots.0[shard].failures);
         }
         match most {
             _ if most < policy.tries => Ok(()),
@@ -104,7 +109,7 @@ impl Run {
     pub fn advance(
         &mut self,
         now: Duration,
-        roster: &mut Roster,
+        members: &mut Members,
         policy: &Policy,
         stopping: bool,
         actions: &mut Vec<Action>,
@@ -117,31 +122,31 @@ impl Run {
         match self.job.advance(policy, actions) {
             Ok(()) => {}
             Err(Halt::Refused(reason)) => return Err(reason),
-            Err(Halt::Inconsistent(mut cause, guilty)) => {
-                let shard = guilty.unwrap_or(0);
-                if let Some(worker) = guilty.and_then(|shard| self.slots.0[shard].owner)
-                    && let Some(member) = roster.get_mut(&worker)
+            Err(Halt::Inconsistent(mut cause, at_fault)) => {
+                let shard = at_fault.unwrap_or(0);
+                if let Some(worker) = at_fault.and_then(|shard| self.slots.0[shard].owner)
+                    && let Some(member) = members.get_mut(&worker)
                 {
                     cause = member.blame(self.job.id, self.job.sweep, &cause);
                     self.slots.release(worker);
                 }
                 self.roll_back(actions);
-                return self.strike(&[shard], &cause, policy);
+                return self.count_failure(&[shard], &cause, policy);
             }
         }
         let (job, sweep) = (self.job.id, self.job.sweep);
-        let (fit, step) = (self.job.course.fit, self.job.course.step);
+        let (fit, step) = (self.job.plan.fit, self.job.plan.step);
         let starts_fit = self.job.is_counting();
         let most = if starts_fit { Held::Words } else { Held::Chain };
         self.slots.reopen(most);
         if (fit, step, sweep) > self.frontier {
             self.frontier = (fit, step, sweep);
-            self.slots.0.iter_mut().for_each(|slot| slot.strikes = 0);
+            self.slots.0.iter_mut().for_each(|slot| slot.failures = 0);
         }
         if starts_fit {
             let (topics, tokens) = (self.job.topics(), self.job.size.tokens);
             info!(job, fit, step, topics, sweep, tokens, "training");
-            for member in roster.values_mut() {
+            for member in members.values_mut() {
                 member.in_job.seconds_per_token = None;
             }
         } else if saved {
@@ -152,11 +157,11 @@ impl Run {
         }
         if starts_fit || saved {
             self.saved_at = now;
-            self.move_shards(roster);
+            self.move_shards(members);
         } else if swept && self.job.is_sweeping() {
             let held_back = |(&id, member): (_, &Member)| member.leaving && self.depends_on(id);
-            let urgent = stopping || roster.iter().any(held_back);
-            if urgent || self.is_checkpoint_due(now, policy) || !self.moves(roster).is_empty() {
+            let urgent = stopping || members.iter().any(held_back);
+            if urgent || self.is_checkpoint_due(now, policy) || !self.moves(members).is_empty() {
                 self.job.save_first(actions);
             }
         }
@@ -183,28 +188,28 @@ impl Run {
         }
     }
 
-    fn move_shards(&mut self, roster: &mut Roster) {
-        for (shard, to) in self.moves(roster) {
-            let (job, sweep, worker) = (self.job.id, self.job.sweep, &roster[&to].profile.name);
+    fn move_shards(&mut self, members: &mut Members) {
+        for (shard, to) in self.moves(members) {
+            let (job, sweep, worker) = (self.job.id, self.job.sweep, &members[&to].profile.name);
             info!(job, sweep, shard, worker, "moving a shard");
             self.slots.0[shard].hand_to(Some(to));
             self.sweeps_since_move = 0;
         }
-        for member in roster.values_mut() {
+        for member in members.values_mut() {
             member.in_job.considered = true;
         }
     }
 
     /// The moves that are worth making now.
-    fn moves(&self, roster: &Roster) -> Vec<(usize, WorkerId)> {
-        let takers: Vec<_> = takers(roster).collect();
-        if takers.len() < 2 || self.slots.are_pinned() {
+    fn moves(&self, members: &Members) -> Vec<(usize, WorkerId)> {
+        let available: Vec<_> = available(members).collect();
+        if available.len() < 2 || self.slots.are_pinned() {
             return Vec::new();
         }
         // A worker that has not been timed is taken to be as fast, thread for thread, as the rest.
         let threads = |member: &Member| member.profile.threads as f64;
         let per_thread = |(_, m): &(_, &Member)| Some(m.in_job.seconds_per_token? * threads(m));
-        let timed: Vec<f64> = takers.iter().filter_map(per_thread).collect();
+        let timed: Vec<f64> = available.iter().filter_map(per_thread).collect();
         let usual = match timed.len() {
             0 => 1.0,
             count => timed.iter().sum::<f64>() / count as f64,
@@ -216,9 +221,9 @@ impl Run {
                 .map(|shard| (shard, self.job.tokens(shard)))
                 .collect(),
         };
-        let plan = balance::plan(takers.iter().map(load).collect());
+        let plan = balance::plan(available.iter().map(load).collect());
         let is_newcomer = |&(_, to): &(usize, WorkerId)| {
-            !roster[&to].in_job.considered && self.slots.owned_by(to).next().is_none()
+            !members[&to].in_job.considered && self.slots.owned_by(to).next().is_none()
         };
         let sweeps = self.sweeps_since_move;
         let lost_seconds = (plan.before - plan.after) * f64::from(sweeps);

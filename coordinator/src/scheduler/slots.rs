@@ -25,7 +25,7 @@ pub struct Slot {
     /// Whether the current round has this shard's result.
     pub done: bool,
     /// Failures since the job last got further than before.
-    pub strikes: u32,
+    pub failures: u32,
 }
 
 impl Slot {
@@ -55,7 +55,7 @@ impl Slots {
                 owner: None,
                 held: Held::Nothing,
                 done: false,
-                strikes: 0,
+                failures: 0,
             })
         };
         Self(documents.iter().enumerate().scan(0, slot).collect())

@@ -1,7 +1,5 @@
 //! The `Jobs` service.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -9,23 +7,22 @@ use std::time::Duration;
 use redian_hotspots::Flag;
 use redian_model::SavedModel;
 use redian_model::layout::MODEL_FILES;
-use redian_proto::chunks::CHUNK_BYTES;
 use redian_proto::v1::fetch_response::Part;
 use redian_proto::v1::jobs_server::Jobs;
 use redian_proto::v1::{
-    DeleteResponse, FetchResponse, FileChunk, Hotspot, Job, JobRequest, ListRequest, Ranking,
-    ResultRequest, State, SubmitRequest,
+    DeleteResponse, FetchResponse, Hotspot, Job, JobRequest, ListRequest, Ranking, ResultRequest,
+    SubmitRequest,
 };
 use tokio::sync::{Mutex, mpsc, oneshot};
-use tokio::task::{block_in_place, spawn_blocking};
+use tokio::task::block_in_place;
 use tokio_stream::wrappers::ReceiverStream;
 use tonic::{Request, Response, Status, Streaming};
 use tracing::warn;
 
-use super::conductor::{Command, Handle};
+use super::download::{send_files, stream_from_disk};
 use super::queue::Queue;
+use super::runner::{Command, Handle};
 use super::upload;
-use crate::files::AtPath;
 use crate::{Error, Result};
 
 /// Sweeps can follow each other faster than anyone wants to hear of them.
@@ -35,22 +32,17 @@ type Answer<T> = Result<Response<T>, Status>;
 
 pub struct JobService {
     queue: Arc<Queue>,
-    conductor: Handle,
+    runner: Handle,
     max_upload_bytes: u64,
     /// A ranking holds a whole model in memory, so they are made one at a time.
     ranking_threads: Mutex<usize>,
 }
 
 impl JobService {
-    pub fn new(
-        queue: Arc<Queue>,
-        conductor: Handle,
-        max_upload_bytes: u64,
-        threads: usize,
-    ) -> Self {
+    pub fn new(queue: Arc<Queue>, runner: Handle, max_upload_bytes: u64, threads: usize) -> Self {
         Self {
             queue,
-            conductor,
+            runner,
             max_upload_bytes,
             ranking_threads: Mutex::new(threads),
         }
@@ -59,26 +51,19 @@ impl JobService {
     async fn stop(&self, id: &str) -> Result<(u64, Job), Status> {
         let (id, job) = self.queue.find(id)?;
         let (done, stopped) = oneshot::channel();
-        self.conductor.send(Command::Cancel(id, done));
+        self.runner.send(Command::Cancel(id, done));
         let gone = |_| Status::unavailable("it is stopping");
         stopped.await.map_err(gone)?;
         Ok((id, job.borrow().clone()))
     }
 
     fn model(&self, ResultRequest { id, fit }: &ResultRequest) -> Result<(u64, PathBuf), Status> {
-        let (id, job) = self.queue.find(id)?;
-        let job = job.borrow().clone();
+        let id = self.queue.find_done(id)?;
         let folder = self.queue.store.model(id, *fit);
-        Err(Status::failed_precondition(match job.state() {
-            State::Done if folder.exists() => return Ok((id, folder)),
-            State::Done => return Err(Status::not_found(format!("job {id} has no fit {fit}"))),
-            State::Failed => format!("job {id} failed: {}", job.error),
-            State::Cancelled => format!("job {id} was cancelled, so it has no result"),
-            state => format!(
-                "job {id} is still {}; wait for it with `redian jobs watch {id}`",
-                state.word()
-            ),
-        }))
+        match folder.exists() {
+            true => Ok((id, folder)),
+            false => Err(Status::not_found(format!("job {id} has no fit {fit}"))),
+        }
     }
 }
 
@@ -91,7 +76,7 @@ impl Jobs for JobService {
     async fn submit(&self, request: Request<Streaming<SubmitRequest>>) -> Answer<Job> {
         let job = upload::receive(&self.queue, request.into_inner(), self.max_upload_bytes).await;
         let job = job.inspect_err(|status| warn!(cause = status.message(), "refused an upload"))?;
-        self.conductor.send(Command::Wake);
+        self.runner.send(Command::Wake);
         Ok(Response::new(job))
     }
 
@@ -142,37 +127,12 @@ impl Jobs for JobService {
     async fn fetch(&self, request: Request<ResultRequest>) -> Answer<Self::FetchStream> {
         let (id, folder) = self.model(request.get_ref())?;
         let queue = self.queue.clone();
-        let (sender, stream) = mpsc::channel(2);
-        spawn_blocking(move || {
-            let send = |part| {
-                let response = FetchResponse { part: Some(part) };
-                sender.blocking_send(Ok(response)).map_err(Error::failed)
-            };
-            let sent = (queue.store.submission(id))
-                .and_then(|submission| send(Part::Submission(submission)))
-                .and_then(|()| send_files(&folder, send));
-            if let Err(error) = sent {
-                sender.blocking_send(Err(error.into_status())).ok();
-            }
-        });
-        Ok(Response::new(ReceiverStream::new(stream)))
+        Ok(stream_from_disk(move |send| {
+            let send = |part| send(FetchResponse { part: Some(part) });
+            send(Part::Submission(queue.store.submission(id)?))?;
+            send_files(&folder, &MODEL_FILES, &|chunk| send(Part::Chunk(chunk)))
+        }))
     }
-}
-
-fn send_files(folder: &Path, send: impl Fn(Part) -> Result<()>) -> Result<()> {
-    for name in MODEL_FILES {
-        let path = folder.join(name);
-        let file = File::open(&path).at("read", &path)?;
-        let mut full = true;
-        while full {
-            let mut data = Vec::with_capacity(CHUNK_BYTES);
-            let read = (&file).take(CHUNK_BYTES as u64).read_to_end(&mut data);
-            full = read.at("read", &path)? == CHUNK_BYTES;
-            let (name, data) = (name.into(), data.into());
-            send(Part::Chunk(FileChunk { name, data }))?;
-        }
-    }
-    Ok(())
 }
 
 fn rank(folder: &Path, threads: usize) -> Result<Ranking> {

@@ -1,42 +1,49 @@
 //! The coordinator as a service: a durable queue of jobs, and gRPC for clients and workers.
 //!
-//! One thread, the `conductor`, owns the scheduler. Connections are served on a tokio runtime,
+//! One thread, the `runner`, owns the scheduler. Connections are served on a tokio runtime,
 //! and only send it messages, so nothing that it does can delay a heartbeat.
 
-mod conductor;
+mod download;
 mod jobs;
 mod metrics;
 mod parts;
 mod queue;
+mod runner;
 mod store;
 mod upload;
 mod workers;
 
 use std::net::SocketAddr;
 use std::path::PathBuf;
+use std::pin::Pin;
 use std::sync::Arc;
 use std::time::Duration;
 
 use rayon::ThreadPool;
 use redian_proto::net::{self, Token};
+use redian_proto::v1::corpora_server::CorporaServer;
 use redian_proto::v1::jobs_server::JobsServer;
 use redian_proto::v1::parts_server::PartsServer;
 use redian_proto::v1::workers_server::WorkersServer;
 use tokio::net::TcpListener;
+use tokio::sync::oneshot;
+use tokio::task::JoinHandle;
 use tonic::service::interceptor::InterceptedService;
 use tonic::transport::server::TcpIncoming;
 use tonic::transport::{Identity, Server, ServerTlsConfig};
 use tonic::{Code, Status};
+use tonic_health::server::HealthReporter;
 use tracing::info;
 
 use crate::scheduler::{Cadence, Policy};
 use crate::{Error, Result};
-use conductor::Command;
+use download::CorpusService;
 use jobs::JobService;
 use metrics::Metrics;
 use parts::PartService;
-pub use parts::{Gathered, Hosting};
+pub use parts::{Gathered, HostedInput, Hosting, hosted_numbering};
 use queue::Queue;
+use runner::Command;
 use workers::WorkerService;
 
 /// How often the work on one shard may fail, with no progress between, before its job does.
@@ -64,6 +71,7 @@ pub struct Config {
 }
 
 /// The URLs that a coordinator answers on.
+#[derive(Clone)]
 pub struct Listening {
     pub service: String,
     pub metrics: Option<String>,
@@ -92,6 +100,74 @@ pub async fn serve(
     ready: impl FnOnce(Listening),
     stop: impl Future<Output = ()>,
 ) -> Result<()> {
+    let mut running = start(config, pool, epoch, HostedInput::default()).await?;
+    ready(running.listening());
+    tokio::select! {
+        () = stop => {}
+        error = running.failure() => return Err(error),
+    }
+    running.stop().await;
+    Ok(())
+}
+
+/// The services are generic, and slow to compile. A boxed future has them compiled once, in this
+/// crate, and not again in every caller.
+type Boxed<'a, T> = Pin<Box<dyn Future<Output = T> + Send + 'a>>;
+
+/// A coordinator that answers on its addresses.
+pub struct Running {
+    listening: Listening,
+    service: JoinHandle<Result<(), tonic::transport::Error>>,
+    runner: runner::Handle,
+    finished: oneshot::Receiver<()>,
+    reporter: HealthReporter,
+}
+
+impl Running {
+    pub fn listening(&self) -> Listening {
+        self.listening.clone()
+    }
+
+    /// Resolves only if the coordinator breaks down.
+    pub async fn failure(&mut self) -> Error {
+        tokio::select! {
+            ended = &mut self.service => Error::Failed(format!("the service ended: {ended:?}")),
+            _ = &mut self.finished => Error::failed("the scheduler's thread ended"),
+        }
+    }
+
+    /// Saves the running job first.
+    pub async fn stop(self) {
+        info!("stopping");
+        let leaving = tonic_health::ServingStatus::NotServing;
+        self.reporter.set_service_status("", leaving).await;
+        self.reporter
+            .set_not_serving::<JobsServer<JobService>>()
+            .await;
+        self.runner.send(Command::Stop);
+        tokio::time::timeout(STOPPING_TIMEOUT, self.finished)
+            .await
+            .ok();
+        self.service.abort();
+    }
+}
+
+/// The first half of [`serve`]. The coordinator lives until it is stopped or its runtime ends.
+pub fn start(
+    config: Config,
+    pool: ThreadPool,
+    epoch: u64,
+    input: HostedInput,
+) -> Boxed<'static, Result<Running>> {
+    Box::pin(listen(config, pool, epoch, input))
+}
+
+async fn listen(
+    config: Config,
+    pool: ThreadPool,
+    epoch: u64,
+    input: HostedInput,
+) -> Result<Running> {
     config.check_access().map_err(Error::Failed)?;
     let mut server = transport(&config)?;
     let queue = Arc::new(Queue::open(&config.state, config.max_waiting_jobs)?);
@@ -112,12 +188,13 @@ pub async fn serve(
         local_threads: None,
     };
     let threads = pool.current_num_threads();
-    let (conductor, mut finished) = conductor::spawn(pool, policy, epoch, &queue, &metrics);
-    let parts = |hosting| PartService::new(hosting, queue.clone(), conductor.clone());
+    let (runner, finished) = runner::spawn(pool, policy, epoch, &queue, &metrics);
+    let parts = |hosting| PartService::new(hosting, input, queue.clone(), runner.clone());
     let parts = config.hosting.map(parts).map(PartsServer::new);
-    let jobs = JobService::new(queue, conductor.clone(), config.max_upload_bytes, threads);
+    let corpora = CorporaServer::new(CorpusService(queue.clone()));
+    let jobs = JobService::new(queue, runner.clone(), config.max_upload_bytes, threads);
     let jobs = JobsServer::new(jobs).max_decoding_message_size(net::MAX_MESSAGE_BYTES);
-    let workers = WorkersServer::new(WorkerService::new(conductor.clone(), config.lease));
+    let workers = WorkersServer::new(WorkerService::new(runner.clone(), config.lease));
     let (reporter, health) = tonic_health::server::health_reporter();
     reporter.set_serving::<JobsServer<JobService>>().await;
     let reflection = || {
@@ -133,6 +210,7 @@ pub async fn serve(
     let service = server
         .add_service(health)
         .add_service(InterceptedService::new(jobs, guard.clone()))
+        .add_service(InterceptedService::new(corpora, guard.clone()))
         .add_service(InterceptedService::new(workers, guard.clone()))
         .add_optional_service(parts.map(|parts| InterceptedService::new(parts, guard.clone())))
         .add_service(InterceptedService::new(
@@ -144,27 +222,21 @@ pub async fn serve(
             guard,
         ))
         .serve_with_incoming(TcpIncoming::from(listener).with_nodelay(Some(true)));
-    let mut service = tokio::spawn(service);
+    let service = tokio::spawn(service);
 
     let scheme = config.tls.map_or("http", |_| "https");
     info!(%address, state = %config.state.display(), release = net::RELEASE, "ready");
-    ready(Listening {
+    let listening = Listening {
         service: format!("{scheme}://{address}"),
         metrics: metrics_url,
-    });
-    tokio::select! {
-        () = stop => {}
-        ended = &mut service => return Err(Error::Failed(format!("the service ended: {ended:?}"))),
-        _ = &mut finished => return Err(Error::failed("the scheduler's thread ended")),
-    }
-    info!("stopping");
-    let leaving = tonic_health::ServingStatus::NotServing;
-    reporter.set_service_status("", leaving).await;
-    reporter.set_not_serving::<JobsServer<JobService>>().await;
-    conductor.send(Command::Stop);
-    tokio::time::timeout(STOPPING_TIMEOUT, finished).await.ok();
-    service.abort();
-    Ok(())
+    };
+    Ok(Running {
+        listening,
+        service,
+        runner,
+        finished,
+        reporter,
+    })
 }
 
 fn transport(config: &Config) -> Result<Server> {

@@ -5,16 +5,17 @@
 
 use std::collections::BTreeMap;
 use std::mem::take;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use bytes::Bytes;
 use redian_proto::chunks::{self, Joiner};
-use redian_proto::parts::{Fault, Offer, Placement, Seat};
+use redian_proto::parts::{Fault, Offer, Placement, Rank};
 use redian_proto::v1::parts_server::Parts;
 use redian_proto::v1::{Chunk, Job, State, Submission};
-use redian_proto::{JobSpec, frames};
+use redian_proto::{JobSpec, Numbering, TokenCounts, frames};
 use redian_records::Summary;
+use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 use tokio::sync::mpsc::{UnboundedSender, WeakUnboundedSender, unbounded_channel};
 use tokio::sync::{Mutex, oneshot, watch};
@@ -22,10 +23,10 @@ use tokio::task::block_in_place;
 use tokio_stream::wrappers::UnboundedReceiverStream;
 use tonic::{Request, Response, Status, Streaming};
 
-use super::conductor::{Command, Handle};
 use super::queue::Queue;
-use crate::files::{AtPath, PartSpool};
-use crate::{BareModel, Error, Result};
+use super::runner::{Command, Handle};
+use crate::files::{AtPath, PartSpool, read_value, write_value};
+use crate::{BareModel, Error, Result, Spool};
 
 /// The one job of a coordinator whose workers bring the documents.
 pub struct Hosting {
@@ -34,6 +35,27 @@ pub struct Hosting {
     pub bare: bool,
     /// Hears when the job begins, and again if it begins anew on other documents.
     pub gatherings: UnboundedSender<Result<Gathered, Fault>>,
+}
+
+/// What the workers of a hosted job bring.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum HostedInput {
+    /// Records, whose abstracts and texts stay with the workers.
+    #[default]
+    Records,
+    /// Records, which the coordinator also keeps whole as a corpus.
+    Corpus,
+    /// Lists of integers.
+    Tokens,
+}
+
+/// Beside a hosted job's model: the integer that each word id stands for.
+const NUMBERING: &str = "numbering";
+
+/// Of a job on [`HostedInput::Tokens`], given where its model is.
+pub fn hosted_numbering(model: &Path) -> Result<Numbering> {
+    read_value(&model.with_file_name(NUMBERING)).map(Numbering::new)
 }
 
 pub struct Gathered {
@@ -45,12 +67,13 @@ pub struct Gathered {
     pub warnings: Vec<String>,
 }
 
-type Letter = Result<Chunk, Status>;
+type ResponseChunk = Result<Chunk, Status>;
 
 struct Arrival {
     offer: Offer,
+    counts: TokenCounts,
     listings: NamedTempFile,
-    outbox: UnboundedSender<Letter>,
+    outbox: UnboundedSender<ResponseChunk>,
 }
 
 struct Placed {
@@ -58,6 +81,7 @@ struct Placed {
     job: watch::Receiver<Job>,
     digests: Vec<u64>,
     placements: Vec<Vec<Placement>>,
+    numbering: Numbering,
 }
 
 #[derive(Default)]
@@ -65,27 +89,28 @@ struct Gathering {
     attempt: u64,
     waiting: BTreeMap<u32, Arrival>,
     /// Of every worker of this attempt.
-    outboxes: Vec<WeakUnboundedSender<Letter>>,
+    outboxes: Vec<WeakUnboundedSender<ResponseChunk>>,
     placed: Option<Placed>,
 }
 
 pub struct PartService {
     hosting: Hosting,
+    input: HostedInput,
     queue: Arc<Queue>,
-    conductor: Handle,
+    runner: Handle,
     gathering: Mutex<Gathering>,
 }
 
 #[tonic::async_trait]
 impl Parts for PartService {
-    type BringStream = UnboundedReceiverStream<Letter>;
+    type BringStream = UnboundedReceiverStream<ResponseChunk>;
 
     async fn bring(
         &self,
         request: Request<Streaming<Chunk>>,
     ) -> Result<Response<Self::BringStream>, Status> {
-        let (offer, listings) = receive(request.into_inner()).await?;
-        let Seat {
+        let (offer, counts, listings) = receive(request.into_inner()).await?;
+        let Rank {
             attempt,
             part,
             parts,
@@ -106,13 +131,14 @@ impl Parts for PartService {
         gathering.outboxes.push(outbox.downgrade());
         let arrival = Arrival {
             offer,
+            counts,
             listings,
             outbox,
         };
         gathering.waiting.insert(part, arrival);
         if gathering.waiting.keys().copied().eq(0..parts) {
             let arrivals = take(&mut gathering.waiting).into_values().collect();
-            if let Err(fault) = block_in_place(|| self.seat(arrivals, &mut gathering.placed)) {
+            if let Err(fault) = block_in_place(|| self.place(arrivals, &mut gathering.placed)) {
                 self.hosting.gatherings.send(Err(fault)).ok();
             }
         }
@@ -121,17 +147,18 @@ impl Parts for PartService {
 }
 
 impl PartService {
-    pub fn new(hosting: Hosting, queue: Arc<Queue>, conductor: Handle) -> Self {
+    pub fn new(hosting: Hosting, input: HostedInput, queue: Arc<Queue>, runner: Handle) -> Self {
         Self {
             hosting,
+            input,
             queue,
-            conductor,
+            runner,
             gathering: Mutex::default(),
         }
     }
 
     /// Tells every worker its shards' places, and keeps their streams open until the job ends.
-    fn seat(&self, arrivals: Vec<Arrival>, earlier: &mut Option<Placed>) -> Result<(), Fault> {
+    fn place(&self, arrivals: Vec<Arrival>, earlier: &mut Option<Placed>) -> Result<(), Fault> {
         if let Some(fault) = arrivals.iter().find_map(|one| one.offer.fault.clone()) {
             return Err(fault);
         }
@@ -140,7 +167,7 @@ impl PartService {
             Some(same) if same.digests == digests => same,
             other => {
                 if let Some(Placed { id, .. }) = other {
-                    (self.conductor).send(Command::Cancel(id, oneshot::channel().0));
+                    (self.runner).send(Command::Cancel(id, oneshot::channel().0));
                 }
                 self.begin(&arrivals, digests).map_err(|error| Fault {
                     message: error.to_string(),
@@ -150,7 +177,9 @@ impl PartService {
         };
         let mut outboxes = Vec::new();
         for (Arrival { outbox, .. }, own) in arrivals.into_iter().zip(&placed.placements) {
-            for chunk in chunks::split(redian_model::encode(own).into()) {
+            for chunk in
+                chunks::split(redian_model::encode(&(own, placed.numbering.tokens())).into())
+            {
                 outbox.send(Ok(chunk)).ok();
             }
             outboxes.push(outbox);
@@ -167,7 +196,19 @@ impl PartService {
     fn begin(&self, arrivals: &[Arrival], digests: Vec<u64>) -> Result<Placed> {
         let Hosting { spec, bare, .. } = &self.hosting;
         let upload = self.queue.store.begin_upload()?;
-        let mut spool = PartSpool::create(&upload.work(), spec)?;
+        let mut counts = TokenCounts::default();
+        arrivals.iter().for_each(|one| counts.merge(&one.counts));
+        let numbering = counts.numbering(&spec.text, |column| column);
+        let mut spool = PartSpool::new(match self.input {
+            HostedInput::Tokens => {
+                write_value(
+                    &upload.work().with_file_name(NUMBERING),
+                    &numbering.tokens(),
+                )?;
+                Spool::for_token_ids(&upload.work(), spec, numbering.tokens().len())?
+            }
+            input => Spool::for_papers(&upload.work(), spec, input == HostedInput::Corpus)?,
+        });
         let (mut read, mut warnings) = (Summary::default(), Vec::new());
         for arrival in arrivals {
             spool.part(arrival.listings.path())?;
@@ -196,7 +237,7 @@ impl PartService {
         };
         let job = self.queue.add(upload, &submission, job)?;
         let (id, job) = self.queue.find(&job.id).map_err(Error::failed)?;
-        self.conductor.send(Command::Wake);
+        self.runner.send(Command::Wake);
         let gathered = Gathered {
             job: job.clone(),
             model: self.queue.store.model(id, 0),
@@ -210,14 +251,18 @@ impl PartService {
             job,
             digests,
             placements,
+            numbering,
         })
     }
 }
 
 /// The listings go to a file, since they are of use only in the order of the parts.
-async fn receive(mut incoming: Streaming<Chunk>) -> Result<(Offer, NamedTempFile), Status> {
-    let offer: Offer = redian_model::decode(&whole(&mut incoming).await?)
-        .map_err(|error| Status::invalid_argument(error.to_string()))?;
+async fn receive(
+    mut incoming: Streaming<Chunk>,
+) -> Result<(Offer, TokenCounts, NamedTempFile), Status> {
+    let malformed = |error: redian_model::Error| Status::invalid_argument(error.to_string());
+    let offer: Offer = redian_model::decode(&whole(&mut incoming).await?).map_err(malformed)?;
+    let counts = redian_model::decode(&whole(&mut incoming).await?).map_err(malformed)?;
     let folder = std::env::temp_dir();
     let file = NamedTempFile::new().at("write in", &folder);
     let mut file = file.map_err(Error::into_status)?;
@@ -226,7 +271,7 @@ async fn receive(mut incoming: Streaming<Chunk>) -> Result<(Offer, NamedTempFile
         let written = block_in_place(|| frames::write(&mut file, &listing));
         (written.at("write in", &folder)).map_err(Error::into_status)?;
     }
-    Ok((offer, file))
+    Ok((offer, counts, file))
 }
 
 async fn whole(incoming: &mut Streaming<Chunk>) -> Result<Bytes, Status> {

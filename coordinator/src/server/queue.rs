@@ -82,6 +82,21 @@ impl Queue {
         })
     }
 
+    /// [`find`](Self::find), for a job that must have a result.
+    pub fn find_done(&self, id: &str) -> Result<u64, Status> {
+        let (id, job) = self.find(id)?;
+        let job = job.borrow();
+        Err(Status::failed_precondition(match job.state() {
+            State::Done => return Ok(id),
+            State::Failed => format!("job {id} failed: {}", job.error),
+            State::Cancelled => format!("job {id} was cancelled, so it has no result"),
+            state => format!(
+                "job {id} is still {}; wait for it with `redian jobs watch {id}`",
+                state.word()
+            ),
+        }))
+    }
+
     pub fn list(&self) -> Vec<Job> {
         let jobs = lock(&self.jobs);
         jobs.values().map(|job| job.borrow().clone()).collect()

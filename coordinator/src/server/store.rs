@@ -6,6 +6,7 @@
 //! uploads/          jobs that are still arriving
 //! jobs/ID/work/     records, vocabulary and checkpoint, until the job ends
 //! jobs/ID/model-N/  the result of fit N
+//! jobs/ID/corpus/   its papers, unless it keeps none
 //! ```
 //!
 //! Files are on the disk before the row that names them, and a row goes before its files.
@@ -160,7 +161,11 @@ impl Store {
 
     pub fn open_job(&self, id: u64, fits: usize) -> Result<JobFolder> {
         let models = (0..fits as u32).map(|fit| self.model(id, fit)).collect();
-        JobFolder::open(&self.folder(id).join(WORK), models)
+        Ok(JobFolder::open(&self.folder(id).join(WORK), models)?.with_corpus(self.corpus(id)))
+    }
+
+    pub fn corpus(&self, id: u64) -> PathBuf {
+        self.folder(id).join(redian_model::layout::CORPUS)
     }
 
     pub fn model(&self, id: u64, fit: u32) -> PathBuf {

@@ -6,7 +6,7 @@ use prost::Message;
 use redian_proto::JobSpec;
 use redian_proto::v1::submit_request::Part;
 use redian_proto::v1::{Job, Model, Records, State, Submission, SubmitRequest};
-use redian_records::{MAX_RECORD_BYTES, Record, YEARS};
+use redian_records::{MAX_RECORD_BYTES, Paper, YEARS};
 use tokio::task::block_in_place;
 use tokio::time::timeout;
 use tonic::{Code, Status, Streaming};
@@ -69,7 +69,8 @@ pub async fn receive(
     let spec = JobSpec::from(settings.clone());
     spec.validate().map_err(wrong)?;
     let upload = queue.store.begin_upload().map_err(Error::into_status)?;
-    let mut spool = Spool::create(&upload.work(), &spec).map_err(Error::into_status)?;
+    let spool = Spool::for_papers(&upload.work(), &spec, !settings.no_corpus);
+    let mut spool = spool.map_err(Error::into_status)?;
     let mut count = 0;
     let note = loop {
         match parts.next().await? {
@@ -108,7 +109,8 @@ fn take(batch: Records, count: &mut u64, spool: &mut Spool) -> Result<(), Status
                 "record {count} is larger than {limit} MiB; {cure}"
             )));
         }
-        let mut record = Record::from(record);
+        let mut paper = Paper::from(record);
+        let record = &mut paper.record;
         if record.id.is_empty() {
             record.id = count.to_string();
         }
@@ -116,7 +118,7 @@ fn take(batch: Records, count: &mut u64, spool: &mut Spool) -> Result<(), Status
             record.source = format!("upload:{count}");
         }
         record.year = record.year.filter(|&year| YEARS.contains(&year.into()));
-        spool.record(&record).map_err(Error::into_status)?;
+        spool.paper(paper).map_err(Error::into_status)?;
     }
     for dropped in batch.dropped {
         spool.dropped(&dropped.into()).map_err(Error::into_status)?;

@@ -1,4 +1,4 @@
-//! The `Workers` service: turns each worker's stream into the conductor's commands.
+//! The `Workers` service: turns each worker's stream into the runner's commands.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
@@ -13,23 +13,23 @@ use tokio_stream::wrappers::UnboundedReceiverStream;
 use tonic::{Request, Response, Status, Streaming};
 use tracing::warn;
 
-use super::conductor::{Command, Handle, Session};
+use super::runner::{Command, Handle, Session};
 use crate::scheduler::{Event, Profile};
 
 const HELLO_TIMEOUT: Duration = Duration::from_secs(10);
 
-type Letter = Result<ToWorker, Status>;
+type ResponseChunk = Result<ToWorker, Status>;
 
 pub struct WorkerService {
-    conductor: Handle,
+    runner: Handle,
     lease: Duration,
     sessions: AtomicU64,
 }
 
 impl WorkerService {
-    pub fn new(conductor: Handle, lease: Duration) -> Self {
+    pub fn new(runner: Handle, lease: Duration) -> Self {
         Self {
-            conductor,
+            runner,
             lease,
             sessions: AtomicU64::new(0),
         }
@@ -38,7 +38,7 @@ impl WorkerService {
 
 #[tonic::async_trait]
 impl Workers for WorkerService {
-    type AttendStream = UnboundedReceiverStream<Letter>;
+    type AttendStream = UnboundedReceiverStream<ResponseChunk>;
 
     async fn attend(
         &self,
@@ -69,22 +69,19 @@ impl Workers for WorkerService {
         let lease_milliseconds = self.lease.as_millis().try_into().unwrap_or(u32::MAX);
         let welcome = to_worker::Message::Welcome(Welcome { lease_milliseconds });
         outbox.send(letter(welcome)).ok();
-        // The conductor alone keeps the stream open, and hangs up by dropping the outbox.
+        // The runner alone keeps the stream open, and hangs up by dropping the outbox.
         let weak = outbox.downgrade();
-        if !self
-            .conductor
-            .send(Command::Attach(session, profile, outbox))
-        {
+        if !self.runner.send(Command::Attach(session, profile, outbox)) {
             return Err(Status::unavailable("it is stopping"));
         }
-        let (conductor, lease) = (self.conductor.clone(), self.lease);
+        let (runner, lease) = (self.runner.clone(), self.lease);
         tokio::spawn(async move {
-            if let Err(status) = listen(incoming, session, &conductor, &weak, lease).await
+            if let Err(status) = listen(incoming, session, &runner, &weak, lease).await
                 && let Some(outbox) = weak.upgrade()
             {
                 outbox.send(Err(status)).ok();
             }
-            conductor.send(Command::Event(session, Event::Disconnected(session.worker)));
+            runner.send(Command::Event(session, Event::Disconnected(session.worker)));
         });
         Ok(Response::new(UnboundedReceiverStream::new(outgoing)))
     }
@@ -93,8 +90,8 @@ impl Workers for WorkerService {
 async fn listen(
     mut incoming: Streaming<FromWorker>,
     session: Session,
-    conductor: &Handle,
-    outbox: &WeakUnboundedSender<Letter>,
+    runner: &Handle,
+    outbox: &WeakUnboundedSender<ResponseChunk>,
     lease: Duration,
 ) -> Result<(), Status> {
     let mut beat = interval(lease / HEARTBEATS);
@@ -112,7 +109,7 @@ async fn listen(
             }
         };
         let heard = Command::Event(session, Event::Heard(session.worker));
-        conductor.send(match message.map(|message| message.message) {
+        runner.send(match message.map(|message| message.message) {
             None => return Ok(()),
             Some(Some(from_worker::Message::Result(chunk))) => {
                 let whole = joiner.push(chunk)?;
@@ -126,7 +123,7 @@ async fn listen(
     }
 }
 
-fn letter(message: to_worker::Message) -> Letter {
+fn letter(message: to_worker::Message) -> ResponseChunk {
     let message = Some(message);
     Ok(ToWorker { message })
 }

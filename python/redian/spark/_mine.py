@@ -23,11 +23,12 @@ def mine(
     *,
     progress: bool = True,
     checkpoint_every: int | None = None,
+    corpus: bool = False,
     **options: Any,
 ) -> Run:
     """Does what `redian.mine` does, with the same result, while the texts stay on the executors.
 
-    `out` is a folder on the driver.
+    `out` is a folder on the driver. `corpus=True` sends the texts there too, to be stored in the Run.
     """
     _stage.check_classic(papers)
     if checkpoint_every is not None and not 0 < checkpoint_every < 1 << 32:
@@ -38,6 +39,8 @@ def mine(
         )
     record = F.struct(*map(without_nan, papers.schema.fields))
     rows = papers.select(F.to_json(record, {"ignoreNullFields": "false"}).alias("record"))
+    if not corpus:
+        options["no_corpus"] = True
     with prepare(options) as call, Progress(progress) as observer:
 
         def finish(folder: Path, host: _native.Host) -> None:

@@ -31,7 +31,7 @@ def on_counts(ticket: str, batches: Iterator[pa.RecordBatch]) -> Iterator[pa.Rec
             except BadRow as error:
                 bad = (rows + error.row, error.reason)
         rows += batch.num_rows
-    seat, before, notes = meet(rows, first=first, is_empty=is_empty and bad is None)
+    rank, before, notes = meet(rows, first=first, is_empty=is_empty and bad is None)
     width = next((note["first"][1] for note in notes if note["first"]), 0)
     if first is not None and first[1] != width:
         bad = (first[0], f"the vector has {first[1]} entries, not {width}")
@@ -39,7 +39,7 @@ def on_counts(ticket: str, batches: Iterator[pa.RecordBatch]) -> Iterator[pa.Rec
         part.refuse(f"row {before + bad[0] + 1}: {bad[1]}")
     elif all(note["is_empty"] for note in notes):
         part.refuse("every row is empty; there is nothing to model")
-    yield work(part, seat, width)
+    yield work(part, rank, width)
 
 
 def on_records(ticket: str, batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
@@ -50,14 +50,14 @@ def on_records(ticket: str, batches: Iterator[pa.RecordBatch]) -> Iterator[pa.Re
             for batch in batches:
                 file.writelines(line + b"\n" for line in batch[0].cast(pa.binary()).to_pylist())
                 rows += batch.num_rows
-        seat, before, _ = meet(rows)
+        rank, before, _ = meet(rows)
         if rows:
             part.add_records(folder, before, threads())
-    yield work(part, seat, 0)
+    yield work(part, rank, 0)
 
 
 def meet(rows: int, **more: object) -> tuple[tuple[int, int, int], int, list[dict[str, Any]]]:
-    """Waits for the other tasks. Returns this one's seat, the rows before it, and all notes."""
+    """Waits for the other tasks. Returns this one's rank, the rows before it, and all notes."""
     context = BarrierTaskContext.get()
     part = context.partitionId()
     own = {"part": part, "task": context.taskAttemptId(), "rows": rows, **more}
@@ -66,9 +66,9 @@ def meet(rows: int, **more: object) -> tuple[tuple[int, int, int], int, list[dic
     return (attempt, part, len(notes)), sum(note["rows"] for note in notes[:part]), notes
 
 
-def work(part: _native.Part, seat: tuple[int, int, int], width: int) -> pa.RecordBatch:
-    part.work(seat, width, threads(), Progress(False))
-    return pa.record_batch([pa.array([seat[1]], pa.int32())], ["part"])
+def work(part: _native.Part, rank: tuple[int, int, int], width: int) -> pa.RecordBatch:
+    part.work(rank, width, threads(), Progress(False))
+    return pa.record_batch([pa.array([rank[1]], pa.int32())], ["part"])
 
 
 def threads() -> int:

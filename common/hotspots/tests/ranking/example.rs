@@ -5,8 +5,8 @@ use std::sync::Arc;
 use redian_hotspots::{Hotspot, Ranking};
 use redian_lda::{Chain, Documents, Settings, Table, TopicCounts, TopicModel};
 use redian_model::{BLOCK_ROWS, Block, DocumentRow, Error, Fitted};
-use redian_records::Record;
 use redian_text::{TextSettings, Tokenizer};
+use redian_types::Record;
 
 /// Tokens by topic and word.
 pub type Counts = [[usize; 5]; 4];

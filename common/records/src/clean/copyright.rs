@@ -6,9 +6,9 @@
 use std::sync::LazyLock;
 
 use memchr::memmem::Finder;
+use redian_types::is_han;
 
 use super::ends_sentence;
-use crate::values::is_han;
 
 const LEGAL_WORDS: &str = "a access al all an and any are article as author authors behalf by c co \
     com commons contributors copyright de der distributed division domain employer employers et \

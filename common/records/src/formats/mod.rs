@@ -116,7 +116,8 @@ fn read_text(
         .filter(|line| !line.trim_start().is_empty())
         .take(SAMPLE_LINES)
         .collect();
-    let lines = |source: Source| Lines::new(source.into_pieces(encoding, line_end as u8));
+    let before = out.lines_before();
+    let lines = |source: Source| Lines::new(source.into_pieces(encoding, line_end as u8), before);
     let extension = file.extension();
     let named_a_table = matches!(extension.as_str(), "csv" | "tsv");
     // Tokens that are to be taken as they stand may spell anything, a header included.

@@ -3,7 +3,6 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use redian_records::{ReadOptions, Record};
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -30,25 +29,12 @@ fn every_export_gives_its_expected_counts_and_first_record() {
     for file in expected {
         let path = data.join("exports").join(file["file"].as_str().unwrap());
         let records = read_path(&path).clean();
-        // The expected counts take placeholders for abstracts; cleaning must remove no other.
-        let raw = read_paths(
-            &[path],
-            &ReadOptions {
-                verbatim: true,
-                ..ReadOptions::default()
-            },
-        )
-        .clean();
-        let is_placeholder = |record: &&Record| {
-            ["<正>~~", "[No abstract available]"].contains(&record.r#abstract.trim())
-        };
-        let placeholders = raw.iter().filter(is_placeholder).count();
         let first = &records[0];
         let found = json!({
             "file": file["file"],
             "source": file["source"],
             "records": records.len(),
-            "with_abstract": records.iter().filter(|record| !record.r#abstract.is_empty()).count() + placeholders,
+            "with_abstract": records.iter().filter(|record| !record.r#abstract.is_empty()).count(),
             "with_year": records.iter().filter(|record| record.year.is_some()).count(),
             "first": {"title": first.title, "keywords": first.keywords, "year": first.year, "citations": first.citations},
         });

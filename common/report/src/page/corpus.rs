@@ -1,7 +1,7 @@
 //! What was read, and what was dropped and why.
 
-use redian_records::Dropped;
 use redian_text::Cut;
+use redian_types::Dropped;
 
 use super::Fact;
 use crate::language::{plural, say};

@@ -6,8 +6,8 @@ mod sentences;
 mod terms;
 mod words;
 
-use redian_records::Record;
 use redian_text::{Learned, TextSettings, Tokenizer, VocabularyEntry};
+use redian_types::Record;
 
 fn record(text: &str, keywords: &[&str]) -> Record {
     Record {

@@ -1,7 +1,7 @@
 //! Properties of learning in rounds, on seeded corpora.
 
-use redian_records::Record;
 use redian_text::{Encoder, Learned, Learner, Lexicon, Pipeline, Segmenter, Survey, TextSettings};
+use redian_types::Record;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 

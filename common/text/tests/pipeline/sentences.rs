@@ -1,7 +1,7 @@
 //! Sentences and nouns.
 
-use redian_records::Record;
 use redian_text::{Cut, Encoder, Error, Segmenter, TextSettings};
+use redian_types::Record;
 
 use crate::{Dice, entry, min_df, owned, record, records, tokenizer, tokens};
 

@@ -1,7 +1,7 @@
 //! Keywords, compounds and collocations.
 
-use redian_records::Record;
 use redian_text::{Cut, Origin, TextSettings};
+use redian_types::Record;
 
 use crate::{Dice, entry, min_df, record, records, tokenizer, tokens, words_of};
 

@@ -1,34 +1,32 @@
-//! The folder of a job whose texts stay with the workers. It holds only their listings.
+//! Feeds a spool from the listings of shards that stay with their workers.
 
-use std::collections::HashSet;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::Path;
 
-use redian_proto::JobSpec;
 use redian_proto::parts::{Entry, Listing, Placement};
+use redian_records::UniqueIds;
 
 use super::{Shard, Spool, Spooled};
 use crate::Result;
 use crate::files::frame_file::FrameReader;
-use crate::files::{AtPath, PINS, SHARDS};
+use crate::files::{PINS, SHARDS, write_value};
 
 pub struct PartSpool {
     spool: Spool,
     /// For each part, the records in each of its shards.
     parts: Vec<Vec<u32>>,
-    ids: HashSet<u64>,
+    ids: UniqueIds,
     /// The first id that was changed because another part has it too.
     pub renamed: Option<String>,
 }
 
 impl PartSpool {
-    pub fn create(folder: &Path, spec: &JobSpec) -> Result<Self> {
-        Ok(Self {
-            spool: Spool::create(folder, spec)?,
+    pub fn new(spool: Spool) -> Self {
+        Self {
+            spool,
             parts: Vec::new(),
-            ids: HashSet::new(),
+            ids: UniqueIds::default(),
             renamed: None,
-        })
+        }
     }
 
     /// Takes the next part, from a file of its listings as frames.
@@ -37,7 +35,9 @@ impl PartSpool {
         let mut shards = Vec::new();
         while let Some(Listing { documents, entries }) = listings.next_value()? {
             shards.push(documents);
-            self.spool.count += documents as usize;
+            if entries.is_empty() {
+                self.spool.count += documents as usize;
+            }
             entries.into_iter().try_for_each(|entry| self.list(entry))?;
         }
         self.parts.push(shards);
@@ -48,10 +48,7 @@ impl PartSpool {
         match entry {
             Entry::Record(mut record, print) => {
                 self.make_unique(&mut record.id, &record.source);
-                if let Some((duplicates, print)) = self.spool.duplicates.as_mut().zip(print) {
-                    duplicates.observe_print(print);
-                }
-                self.spool.records.write(&redian_model::encode(&record))
+                self.spool.add((*record).into(), print)
             }
             Entry::Dropped(mut dropped) => {
                 self.make_unique(&mut dropped.id, &dropped.source);
@@ -60,11 +57,9 @@ impl PartSpool {
         }
     }
 
-    /// As the reader does within one part.
+    /// The reader has done so within each part.
     fn make_unique(&mut self, id: &mut String, place: &str) {
-        let hasher = BuildHasherDefault::<DefaultHasher>::new();
-        while !self.ids.insert(hasher.hash_one(&*id)) {
-            *id = format!("{id}@{place}");
+        if self.ids.claim(id, || place.to_owned()) {
             self.renamed.get_or_insert_with(|| id.clone());
         }
     }
@@ -72,7 +67,7 @@ impl PartSpool {
     /// Returns each part's placements too.
     pub fn finish(self) -> Result<(Spooled, Vec<Vec<Placement>>)> {
         let folder = self.spool.folder.clone();
-        let (spooled, verdicts) = self.spool.sift()?;
+        let (spooled, verdicts) = self.spool.deduplicate()?;
         let repeats = |index| verdicts.as_ref().and_then(|of| of.repeats(index)).is_some();
         let (mut shards, mut pins, mut placements) = (Vec::new(), Vec::new(), Vec::new());
         let (mut listed, mut first) = (0, 0);
@@ -93,13 +88,8 @@ impl PartSpool {
             }
             placements.push(own);
         }
-        for (name, bytes) in [
-            (SHARDS, redian_model::encode(&shards)),
-            (PINS, redian_model::encode(&pins)),
-        ] {
-            let path = folder.join(name);
-            std::fs::write(&path, bytes).at("write", &path)?;
-        }
+        write_value(&folder.join(SHARDS), &shards)?;
+        write_value(&folder.join(PINS), &pins)?;
         Ok((spooled, placements))
     }
 }

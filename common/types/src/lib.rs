@@ -1,0 +1,18 @@
+//! The types that every layer shares. This crate stays light, so that none waits for a file
+//! format's library.
+
+mod encoding;
+mod record;
+mod summary;
+mod tokens;
+
+pub use encoding::{decode_short_text, guess_encoding};
+pub use record::{Dropped, Paper, Record};
+pub use summary::Summary;
+pub use tokens::TokenIds;
+
+/// Whether this is a Chinese character.
+#[inline]
+pub fn is_han(character: char) -> bool {
+    matches!(character, '\u{4e00}'..='\u{9fff}' | '\u{3400}'..='\u{4dbf}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{323af}')
+}

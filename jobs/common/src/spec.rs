@@ -1,0 +1,33 @@
+//! From the user's options to a job for the scheduler.
+
+use redian_proto::JobSpec;
+
+use crate::{Error, Options, Result};
+
+/// Of a job that the scheduler does from start to end, on workers or not.
+pub fn spec(options: &Options) -> Result<JobSpec> {
+    check_distributed(options)?;
+    local_spec(options)
+}
+
+pub fn check_distributed(options: &Options) -> Result<()> {
+    if options.is_embedded() {
+        return Err(Error::usage(
+            "--model etm is not distributed; run it on one machine with `redian mine`, or use --model lda",
+        ));
+    }
+    Ok(())
+}
+
+pub fn local_spec(options: &Options) -> Result<JobSpec> {
+    options.validate()?;
+    let spec = JobSpec {
+        text: options.text_settings()?,
+        model: options.model.map(Into::into).unwrap_or_default(),
+        keep_duplicates: options.keep_duplicates,
+        shard_size: options.shard_size,
+        fits: vec![options.fit()],
+    };
+    spec.validate().map_err(Error::Usage)?;
+    Ok(spec)
+}

@@ -1,0 +1,136 @@
+//! What a call of `mine` or `submit` asks for: its settings, and where its papers come from.
+
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use redian_corpus::Corpus;
+use redian_job::input::{Input, RECORDS_AN_EVENT, for_each_input};
+use redian_job::{Control, Error, Event, Options, Result, local_spec};
+use redian_model::SavedModel;
+use redian_model::layout::MODEL;
+use redian_proto::JobSpec;
+use redian_types::Summary;
+
+use crate::{RunFacts, stored_settings};
+
+pub struct Request {
+    pub spec: JobSpec,
+    /// With the settings in force.
+    pub facts: RunFacts,
+    source: Source,
+}
+
+enum Source {
+    Files(Vec<PathBuf>),
+    Stored(Corpus),
+}
+
+impl Request {
+    /// Refuses a wrong call before any work is done. `out` is where the RUN will go, if it is known.
+    pub fn new(
+        inputs: &[PathBuf],
+        out: Option<&Path>,
+        options: &Options,
+        control: &Control,
+    ) -> Result<Self> {
+        match &options.from {
+            None if options.defaults => Err(Error::usage("--defaults needs --from; leave it out")),
+            None => Ok(Self {
+                spec: local_spec(options)?,
+                facts: RunFacts::new(inputs, options),
+                source: Source::Files(inputs.to_vec()),
+            }),
+            Some(_) if !inputs.is_empty() => Err(Error::usage(
+                "--from trains on a run's stored papers, and reads no files; give one or the other",
+            )),
+            Some(run) if options.no_corpus && out.is_some_and(|out| is_same(out, run)) => {
+                Err(Error::usage(
+                    "--no-corpus would delete the papers that --from reads; name another folder with --out",
+                ))
+            }
+            Some(run) => Self::of_run(run, options, control),
+        }
+    }
+
+    fn of_run(run: &Path, flags: &Options, control: &Control) -> Result<Self> {
+        let corpus = Corpus::open(run)?;
+        let warn = |text| control.emit(Event::Warning(text));
+        let earlier = RunFacts::of_run(run).unwrap_or_else(|cause| {
+            warn(format!(
+                "{cause}; the settings are those that the model tells"
+            ));
+            let mut facts = RunFacts::default();
+            if let Ok(saved) = SavedModel::open(&run.join(MODEL)) {
+                facts.options.adopt(saved.fitted());
+            }
+            facts
+        });
+        if !earlier.names.is_empty() {
+            warn("your names for the topics are not carried over, since the topics are new".into());
+        }
+        let (options, spec) = stored_settings::resolve(flags, &earlier, corpus.settings(), warn)?;
+        let mut facts = RunFacts::new(&[], &options);
+        (facts.inputs, facts.read) = (earlier.inputs, earlier.read);
+        Ok(Self {
+            spec,
+            facts,
+            source: Source::Stored(corpus),
+        })
+    }
+
+    pub fn options(&self) -> &Options {
+        &self.facts.options
+    }
+
+    /// Hands `each` every paper and every unreadable record, and notes what was read.
+    pub fn read(&mut self, control: &Control, each: impl FnMut(Input) -> Result<()>) -> Result<()> {
+        let started = Instant::now();
+        match &self.source {
+            Source::Files(inputs) => {
+                let reading = self.options().read_options();
+                self.facts.read = for_each_input(inputs, &reading, control, each)?;
+            }
+            Source::Stored(corpus) => {
+                let counted = replay(corpus, control, each)?;
+                // The earlier summary also tells the files' formats, unless it is lost.
+                if self.facts.read.records != counted.records {
+                    self.facts.read = counted;
+                }
+            }
+        }
+        self.facts.seconds.read = started.elapsed().as_secs_f64();
+        Ok(())
+    }
+}
+
+fn replay(
+    corpus: &Corpus,
+    control: &Control,
+    mut each: impl FnMut(Input) -> Result<()>,
+) -> Result<Summary> {
+    let (papers, mut summary) = (corpus.papers()?, Summary::default());
+    for record in corpus.unreadable()? {
+        summary.dropped += 1;
+        each(Input::Dropped(record?))?;
+    }
+    for row in papers {
+        control.check()?;
+        let (paper, _) = row?;
+        let record = &paper.record;
+        summary.count_record(record);
+        summary.without_abstract +=
+            u64::from(record.r#abstract.is_empty() && record.text.is_empty());
+        if summary.records.is_multiple_of(RECORDS_AN_EVENT) {
+            let (done, total) = (summary.records, Some(corpus.paper_count()));
+            control.emit(Event::Progress { done, total });
+        }
+        each(Input::Paper(paper))?;
+    }
+    summary.kinds.insert("Parquet".into(), (1, summary.records));
+    Ok(summary)
+}
+
+fn is_same(one: &Path, other: &Path) -> bool {
+    (one.canonicalize().ok())
+        .is_some_and(|one| other.canonicalize().is_ok_and(|other| one == other))
+}

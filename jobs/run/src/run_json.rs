@@ -1,0 +1,121 @@
+//! `run.json`: how a RUN was made.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use redian_hotspots::Ranking;
+use redian_job::Options;
+use redian_model::{Choice, Fitted, layout};
+use redian_report::Overview;
+use redian_types::Summary;
+use serde::{Deserialize, Serialize};
+
+/// What a RUN tells beyond its model. It can be read back from `run.json`.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct RunFacts {
+    pub seconds: Seconds,
+    pub inputs: Vec<String>,
+    #[serde(rename = "settings")]
+    pub options: Options,
+    /// The settings as the user gave them, without the defaults that `options` spells out.
+    pub given: Option<Options>,
+    pub read: Summary,
+    /// The user's own names, by topic.
+    pub names: BTreeMap<usize, String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Seconds {
+    pub read: f64,
+    pub text: f64,
+    pub train: f64,
+    /// Time spent on the documents' topics, to which publishing adds its own.
+    pub report: f64,
+}
+
+impl RunFacts {
+    pub fn new(inputs: &[PathBuf], options: &Options) -> Self {
+        Self {
+            inputs: inputs
+                .iter()
+                .map(|input| input.display().to_string())
+                .collect(),
+            options: options.clone(),
+            given: Some(options.clone()),
+            ..Self::default()
+        }
+    }
+
+    /// Those of the RUN in this folder. The error is the start of a warning, since no job needs them.
+    pub fn of_run(run: &Path) -> Result<Self, String> {
+        let path = run.join(layout::RUN_JSON);
+        let facts = std::fs::read(&path).and_then(|json| Ok(serde_json::from_slice(&json)?));
+        facts.map_err(|error| format!("cannot read {} ({error})", path.display()))
+    }
+}
+
+#[derive(Serialize)]
+struct RunJson<'a> {
+    program: &'a str,
+    version: &'a str,
+    records: u64,
+    documents: u64,
+    dropped: u64,
+    tokens: u64,
+    vocabulary: u64,
+    topics: usize,
+    sweeps: u32,
+    background_topic: usize,
+    coherence: f64,
+    #[serde(flatten)]
+    facts: RunFacts,
+    /// An embedded topic model has neither.
+    beta: Option<f64>,
+    alpha: Option<&'a [f64]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    choice: Option<&'a Choice>,
+}
+
+pub fn describe(
+    facts: &RunFacts,
+    fitted: &Fitted,
+    overview: &Overview,
+    ranking: &Ranking,
+    publishing: Duration,
+) -> String {
+    let mut facts = facts.clone();
+    let seconds = &mut facts.seconds;
+    seconds.report += publishing.as_secs_f64();
+    for time in [
+        &mut seconds.read,
+        &mut seconds.text,
+        &mut seconds.train,
+        &mut seconds.report,
+    ] {
+        *time = (*time * 1e4).round() / 1e4;
+    }
+    facts.options.adopt(fitted);
+    let has_priors = fitted.embedded.is_none();
+    let json = RunJson {
+        program: layout::PROGRAM,
+        version: env!("CARGO_PKG_VERSION"),
+        records: overview.documents.saturating_add(overview.dropped),
+        documents: overview.documents,
+        dropped: overview.dropped,
+        tokens: overview.tokens,
+        vocabulary: overview.vocabulary,
+        topics: fitted.model.topics(),
+        sweeps: fitted.sweeps,
+        background_topic: ranking.background_topic,
+        coherence: fitted.coherence.iter().sum::<f64>() / fitted.coherence.len() as f64,
+        facts,
+        beta: has_priors.then(|| fitted.model.beta()),
+        alpha: has_priors.then(|| fitted.model.alpha()),
+        choice: fitted.choice.as_ref(),
+    };
+    serde_json::to_string_pretty(&json).expect("every key is a string or an integer")
+}

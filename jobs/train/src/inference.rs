@@ -1,0 +1,36 @@
+//! A text's topics under a model of any kind.
+
+use std::sync::Arc;
+
+use redian_job::Result;
+use redian_lda::{Estimator, InstructionSet, ModelKind, TopicCounts, TopicModel};
+use redian_model::Embedded;
+use redian_text::Sentences;
+
+use crate::etm;
+
+pub enum Inference<'a> {
+    Counted(Estimator),
+    Embedded(etm::Reader<'a>),
+}
+
+impl<'a> Inference<'a> {
+    pub fn new(
+        kind: ModelKind,
+        model: Arc<TopicModel>,
+        embedded: Option<&'a Embedded>,
+    ) -> Result<Self> {
+        let instructions = InstructionSet::from_env()?;
+        Ok(match embedded {
+            Some(embedded) => Self::Embedded(etm::Reader::new(embedded)?),
+            None => Self::Counted(Estimator::new(kind, model, instructions)),
+        })
+    }
+
+    pub fn infer(&self, text: &Sentences) -> TopicCounts {
+        match self {
+            Self::Counted(estimator) => estimator.infer(text.iter()),
+            Self::Embedded(reader) => reader.infer(&text.words),
+        }
+    }
+}
