@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use redian_corpus::Corpus;
-use redian_records::Duplicates;
+use redian_records::Fingerprint;
 use serde_json::Value;
 
 use crate::harness::{EXAMPLE, Scratch, column};
@@ -55,7 +55,7 @@ fn every_readable_record_is_stored_with_its_fate_and_its_tokens() {
         let ((paper, reason), ids) = (row.unwrap(), ids.unwrap());
         assert_eq!(ids.words.is_empty(), !reason.is_empty());
         assert_eq!(ids.sentences.iter().sum::<u32>() as usize, ids.words.len());
-        assert_eq!(print.unwrap(), Duplicates::print(&paper.record).to_bytes());
+        assert_eq!(print.unwrap(), Fingerprint::of(&paper.record).to_bytes());
         ids.words.iter().for_each(|&id| counts[id as usize] += 1);
     }
     let vocabulary = &scratch.table("run/vocabulary.csv")[..counts.len()];

@@ -41,14 +41,14 @@ fn without_duplicates(
         duplicates.observe(&record);
         writeln!(spool, "{}", record.to_json()).map_err(Error::temporary)
     })?;
-    let verdicts = duplicates.finish();
-    summary.duplicates = verdicts.duplicates() as u64;
+    let groups = duplicates.finish();
+    summary.duplicates = groups.duplicates() as u64;
 
     spool.rewind().map_err(Error::temporary)?;
     for (index, line) in BufReader::new(spool.get_ref()).lines().enumerate() {
         control.check()?;
         let line = line.map_err(Error::temporary)?;
-        if verdicts.repeats(index).is_none() {
+        if groups.repeats(index).is_none() {
             writeln!(out, "{line}").map_err(Error::Output)?;
         }
     }

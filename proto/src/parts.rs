@@ -1,6 +1,6 @@
 //! A corpus that stays with the workers. Each brings one part, whose shards are pinned to it.
 
-use redian_records::{Dropped, Print, Record, Summary};
+use redian_records::{Dropped, Fingerprint, Record, Summary};
 use serde::{Deserialize, Serialize};
 
 /// Which part a worker has. The parts, in order, are the corpus.
@@ -48,7 +48,7 @@ pub struct Listing {
 #[derive(Serialize, Deserialize)]
 pub enum Entry {
     /// Without its abstract and text, unless the job keeps a corpus.
-    Record(Box<Record>, Option<Print>),
+    Record(Box<Record>, Option<Fingerprint>),
     Dropped(Dropped),
 }
 

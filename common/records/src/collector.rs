@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use encoding_rs::Encoding;
 
-use crate::draft::Draft;
+use crate::builder::RecordBuilder;
 use crate::error::{Step, Stop, quoted};
 use crate::fields::{Columns, Field};
 use crate::formats::Format;
@@ -14,9 +14,9 @@ use crate::inputs::InputFile;
 use crate::limits::{check_expansion, check_record_size};
 use crate::{Dropped, Item, ReadError, ReadOptions, Record, Summary, UniqueIds};
 
-/// How many dropped records of a file, and how many stray files, get a warning each.
+/// How many dropped records of a file, and how many skipped files, get a warning each.
 const ANNOUNCED_DROPS: u64 = 5;
-const ANNOUNCED_STRAYS: u64 = 100;
+const ANNOUNCED_SKIPS: u64 = 100;
 
 /// Where a record is in its file. Broken records count too, so they shift no other's id.
 #[derive(Clone, Copy)]
@@ -54,9 +54,9 @@ struct CurrentFile {
     /// The size of a file that stores repeated text once, and of the text that it has given.
     packed_bytes: Option<u64>,
     text_bytes: u64,
-    /// Each kind of doubt is voiced once a file.
-    doubted: [bool; Field::COUNT],
-    doubted_encoding: bool,
+    /// A warning about a field's values is given once for each file.
+    warned_of_field: [bool; Field::COUNT],
+    warned_of_encoding: bool,
 }
 
 pub(crate) struct Collector<'a> {
@@ -67,7 +67,7 @@ pub(crate) struct Collector<'a> {
     summary: Summary,
     ids: UniqueIds,
     warned_of_shared_ids: bool,
-    first_trouble: Option<String>,
+    first_problem: Option<String>,
 }
 
 impl<'a> Collector<'a> {
@@ -84,7 +84,7 @@ impl<'a> Collector<'a> {
             summary: Summary::default(),
             ids: UniqueIds::default(),
             warned_of_shared_ids: false,
-            first_trouble: None,
+            first_problem: None,
         }
     }
 
@@ -110,7 +110,7 @@ impl<'a> Collector<'a> {
         self.file.kind = Some((format, encoding));
     }
 
-    /// Holds the text of this file's records to the limit of expansion.
+    /// Applies the limit on expansion to the text of this file's records.
     pub fn set_packed_size(&mut self, bytes: u64) {
         self.file.packed_bytes = Some(bytes);
     }
@@ -119,9 +119,9 @@ impl<'a> Collector<'a> {
         self.file.source = format!("{}[{sheet}]", self.file.name);
     }
 
-    pub fn record(&mut self, place: Place, draft: Draft) -> Step {
-        let own_id = draft.has_own_id();
-        let (mut record, doubts) = draft.finish(self.options.verbatim);
+    pub fn record(&mut self, place: Place, builder: RecordBuilder) -> Step {
+        let own_id = builder.has_own_id();
+        let (mut record, warnings) = builder.finish(self.options.verbatim);
         let keyword_bytes: usize = record.keywords.iter().map(String::len).sum();
         let bytes =
             record.title.len() + record.r#abstract.len() + record.text.len() + keyword_bytes;
@@ -133,9 +133,12 @@ impl<'a> Collector<'a> {
         if bytes == 0 {
             return self.drop(place, record.id, "no title, abstract, text or keywords");
         }
-        for (field, doubt) in doubts {
-            if !std::mem::replace(&mut self.file.doubted[field as usize], true) {
-                self.warn_at(place.line(), &format!("{doubt} (said once for this file)"))?;
+        for (field, warning) in warnings {
+            if !std::mem::replace(&mut self.file.warned_of_field[field as usize], true) {
+                self.warn_at(
+                    place.line(),
+                    &format!("{warning} (said once for this file)"),
+                )?;
             }
         }
         self.check_decoding(&record, place)?;
@@ -185,7 +188,7 @@ impl<'a> Collector<'a> {
         if self.options.strict {
             return Err(Stop::Refused(reason.to_owned()));
         }
-        self.trouble(format!("{}: {reason}", self.file.name), true)
+        self.problem(format!("{}: {reason}", self.file.name), true)
     }
 
     pub fn warn_at(&mut self, line: u64, warning: &str) -> Step {
@@ -196,7 +199,7 @@ impl<'a> Collector<'a> {
         self.send(Item::Warning(format!("{}: {warning}", self.file.name)))
     }
 
-    /// Settles what the reader's outcome means for the run.
+    /// Decides whether the reader's outcome is a warning or ends the reading, and counts the file.
     pub fn end_file(&mut self, outcome: Step) -> Step {
         let mut unusable = None;
         match outcome {
@@ -212,8 +215,8 @@ impl<'a> Collector<'a> {
         }
         if let Some(reason) = unusable {
             self.summary.passed_over += 1;
-            let announce = self.summary.passed_over <= ANNOUNCED_STRAYS;
-            return self.trouble(
+            let announce = self.summary.passed_over <= ANNOUNCED_SKIPS;
+            return self.problem(
                 format!("{} is passed over: {reason}", self.file.name),
                 announce,
             );
@@ -251,7 +254,7 @@ impl<'a> Collector<'a> {
         let empty = || "it is empty; give a database export, a table or text files".to_owned();
         Err(ReadError::NoRecords {
             inputs,
-            reason: self.first_trouble.clone().unwrap_or_else(empty),
+            reason: self.first_problem.clone().unwrap_or_else(empty),
         })
     }
 
@@ -268,7 +271,7 @@ impl<'a> Collector<'a> {
         self.summary.dropped += 1;
         let (id, source) = (self.unique_id(id, place), self.source(place.line()));
         if self.file.dropped <= ANNOUNCED_DROPS {
-            self.trouble(format!("{source}: record dropped: {reason}"), true)?;
+            self.problem(format!("{source}: record dropped: {reason}"), true)?;
         }
         self.send(Item::Dropped(Dropped {
             id,
@@ -282,10 +285,10 @@ impl<'a> Collector<'a> {
             return Ok(());
         };
         let texts = [&record.title, &record.r#abstract, &record.text];
-        if self.file.doubted_encoding || !texts.iter().any(|text| text.contains("\u{fffd}")) {
+        if self.file.warned_of_encoding || !texts.iter().any(|text| text.contains("\u{fffd}")) {
             return Ok(());
         }
-        self.file.doubted_encoding = true;
+        self.file.warned_of_encoding = true;
         let name = encoding.name();
         let warning = format!(
             "some characters are unreadable as {name}; if many are, name the right encoding with --encoding"
@@ -309,14 +312,14 @@ impl<'a> Collector<'a> {
         format!("{}:{line}", self.file.source)
     }
 
-    /// The first trouble, other than a hidden file, explains a run that reads nothing.
-    fn trouble(&mut self, message: String, announce: bool) -> Step {
+    /// The first problem, other than a hidden file, explains a run that reads nothing.
+    fn problem(&mut self, message: String, announce: bool) -> Step {
         if self
-            .first_trouble
+            .first_problem
             .as_ref()
             .is_none_or(|first| first.starts_with('.'))
         {
-            self.first_trouble = Some(message.clone());
+            self.first_problem = Some(message.clone());
         }
         if announce {
             self.send(Item::Warning(message))

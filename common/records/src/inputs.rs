@@ -16,7 +16,7 @@ pub(crate) struct InputFile {
     /// The class that its folder gives it.
     pub label: Option<String>,
     /// Why it is passed over without being opened.
-    pub stray: Option<String>,
+    pub skipped: Option<String>,
 }
 
 impl InputFile {
@@ -80,7 +80,7 @@ pub(crate) fn list(
                 name,
                 in_folder: false,
                 label: None,
-                stray: None,
+                skipped: None,
             });
         }
     }
@@ -91,7 +91,7 @@ pub(crate) fn list(
                 && file.path.canonicalize().is_ok_and(|path| path == list)
         };
         for file in files.iter_mut().filter(is_list) {
-            file.stray = Some("one of your word lists".into());
+            file.skipped = Some("one of your word lists".into());
         }
     }
     lengthen_shared_names(&mut files);
@@ -106,10 +106,10 @@ fn walk(folder: &Path, folder_label: Option<String>, files: &mut Vec<InputFile>)
         .into_iter()
         .filter_entry(|entry| !is_unfinished_run(entry));
     while let Some(entry) = entries.next() {
-        let (path, depth, stray) = match entry {
+        let (path, depth, skipped) = match entry {
             Ok(entry) => {
-                let stray = why_stray(&entry);
-                match (entry.file_type().is_dir(), stray) {
+                let skipped = skip_reason(&entry);
+                match (entry.file_type().is_dir(), skipped) {
                     (true, None) => continue,
                     (true, Some(_)) => entries.skip_current_dir(),
                     (false, _) => {}
@@ -117,7 +117,7 @@ fn walk(folder: &Path, folder_label: Option<String>, files: &mut Vec<InputFile>)
                 (
                     entry.path().to_owned(),
                     entry.depth(),
-                    stray.map(String::from),
+                    skipped.map(String::from),
                 )
             }
             Err(error) => {
@@ -139,7 +139,7 @@ fn walk(folder: &Path, folder_label: Option<String>, files: &mut Vec<InputFile>)
             name,
             in_folder: true,
             label,
-            stray,
+            skipped,
         });
     }
 }
@@ -153,7 +153,7 @@ fn is_unfinished_run(entry: &walkdir::DirEntry) -> bool {
     (entry.file_name().to_string_lossy()).starts_with(".redian-partial-")
 }
 
-fn why_stray(entry: &walkdir::DirEntry) -> Option<&'static str> {
+fn skip_reason(entry: &walkdir::DirEntry) -> Option<&'static str> {
     let name = entry.file_name().to_string_lossy();
     if name.starts_with('.') || name.starts_with("~$") || name == "__MACOSX" {
         Some("hidden or temporary")

@@ -1,4 +1,4 @@
-//! Parts a cell of keywords, by the strongest separator that it holds.
+//! Splits a cell of keywords, by the strongest separator that it holds.
 
 use redian_types::is_han;
 
@@ -32,7 +32,7 @@ pub(crate) fn split(cell: &str) -> Vec<&str> {
     if by_marks.len() > 1 {
         return by_marks;
     }
-    // The comma of 2,4-D parts nothing.
+    // The comma of 2,4-D is not a separator.
     let by_commas = split_where(cell, |before, c, after| {
         matches!(c, ',' | '，' | '、') && !(digit(before) && digit(after))
     });

@@ -1,11 +1,12 @@
 //! Files in, paper records out: database exports, tables and text, known by their content.
 //!
-//! A reader in `formats` finds each record's fields and puts them in a `Draft`; the `Collector`
-//! cleans it, gives it an id and hands it on. Nothing but a workbook is held in memory whole.
+//! A reader in `formats` finds each record's fields and puts them in a `RecordBuilder`; the
+//! `Collector` cleans the record, gives it an id and hands it on. Nothing but a workbook is held in
+//! memory whole.
 
+mod builder;
 mod clean;
 mod collector;
-mod draft;
 mod duplicates;
 mod error;
 mod fields;
@@ -21,8 +22,7 @@ mod values;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-pub use duplicates::print::Print;
-pub use duplicates::{Duplicates, Verdicts};
+pub use duplicates::{DuplicateGroups, Duplicates, Fingerprint};
 pub use error::ReadError;
 pub use ids::UniqueIds;
 pub use limits::MAX_RECORD_BYTES;
@@ -33,6 +33,11 @@ pub use values::YEARS;
 use collector::Collector;
 use error::Stop;
 use fields::Columns;
+
+#[deprecated = "renamed to `Fingerprint`"]
+pub type Print = Fingerprint;
+#[deprecated = "renamed to `DuplicateGroups`"]
+pub type Verdicts = DuplicateGroups;
 
 /// Hands every record of `inputs` (files, folders or `-`) to `sink`, in order, until it breaks.
 ///

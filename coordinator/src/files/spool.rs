@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use redian_corpus::{CorpusSettings, CorpusWriter};
 use redian_proto::JobSpec;
 use redian_proto::frames::HEADER_BYTES;
-use redian_records::{Dropped, Duplicates, Paper, Print, Record, Verdicts};
+use redian_records::{Dropped, DuplicateGroups, Duplicates, Fingerprint, Paper, Record};
 use serde::{Deserialize, Serialize};
 
 use super::frame_file::{FrameReader, FrameWriter, read_span};
@@ -70,7 +70,7 @@ impl Spool {
                 stop_words: spec.text.stop_words.clone(),
                 synonyms: spec.text.synonyms.clone(),
             };
-            CorpusWriter::create(&folder.join(PAPERS), settings, Print::VERSION)
+            CorpusWriter::create(&folder.join(PAPERS), settings, Fingerprint::VERSION)
         };
         Ok(Self {
             corpus: keeps_corpus.then(begin).transpose()?,
@@ -95,19 +95,19 @@ impl Spool {
         self.add(paper, None)
     }
 
-    /// Every record comes in here. `print` is given for one whose text stayed with a worker.
-    fn add(&mut self, paper: Paper, print: Option<Print>) -> Result<()> {
+    /// Every record comes in here. `fingerprint` is given for one whose text stayed with a worker.
+    fn add(&mut self, paper: Paper, fingerprint: Option<Fingerprint>) -> Result<()> {
         self.count += 1;
         self.records.write(&redian_model::encode(&paper.record))?;
         if self.duplicates.is_none() && self.corpus.is_none() {
             return Ok(());
         }
-        let print = print.unwrap_or_else(|| Duplicates::print(&paper.record));
+        let fingerprint = fingerprint.unwrap_or_else(|| Fingerprint::of(&paper.record));
         if let Some(duplicates) = &mut self.duplicates {
-            duplicates.observe_print(print);
+            duplicates.observe_fingerprint(fingerprint);
         }
         if let Some(corpus) = &mut self.corpus {
-            corpus.paper(paper, print.to_bytes())?;
+            corpus.paper(paper, fingerprint.to_bytes())?;
         }
         Ok(())
     }
@@ -135,23 +135,23 @@ impl Spool {
     }
 
     /// Ends the two files, with the duplicates moved from one to the other.
-    fn deduplicate(mut self) -> Result<(Spooled, Option<Verdicts>)> {
+    fn deduplicate(mut self) -> Result<(Spooled, Option<DuplicateGroups>)> {
         if self.count == 0 {
             let message = "there is no record to model; give at least two with a title or a text";
             return Err(Error::failed(message));
         }
         self.records.finish()?;
         let path = self.folder.join(RECORDS);
-        let verdicts = self.duplicates.map(Duplicates::finish);
-        let duplicates = verdicts.as_ref().map_or(0, Verdicts::duplicates);
-        if let Some(verdicts) = verdicts.as_ref().filter(|_| duplicates > 0) {
-            for_each_duplicate(&path, self.count, verdicts, |place, duplicate| {
+        let groups = self.duplicates.map(Duplicates::finish);
+        let duplicates = groups.as_ref().map_or(0, DuplicateGroups::duplicates);
+        if let Some(groups) = groups.as_ref().filter(|_| duplicates > 0) {
+            for_each_duplicate(&path, self.count, groups, |place, duplicate| {
                 if let Some(corpus) = &mut self.corpus {
                     corpus.duplicate(place as u64, &duplicate.reason)?;
                 }
                 self.dropped.write(&redian_model::encode(&duplicate))
             })?;
-            remove_duplicates(&path, verdicts)?;
+            remove_duplicates(&path, groups)?;
         }
         self.dropped.finish()?;
         self.corpus.map(CorpusWriter::finish).transpose()?;
@@ -159,14 +159,14 @@ impl Spool {
             documents: (self.count - duplicates) as u64,
             duplicates: duplicates as u64,
         };
-        Ok((spooled, verdicts))
+        Ok((spooled, groups))
     }
 }
 
 fn for_each_duplicate(
     path: &Path,
     count: usize,
-    verdicts: &Verdicts,
+    groups: &DuplicateGroups,
     mut each: impl FnMut(usize, Dropped) -> Result<()>,
 ) -> Result<()> {
     let mut reader = FrameReader::open(path.to_owned())?;
@@ -180,7 +180,7 @@ fn for_each_duplicate(
         decode(&read_span(path, &span)?, path)
     };
     for index in 0..count {
-        if let Some(kept) = verdicts.repeats(index) {
+        if let Some(kept) = groups.repeats(index) {
             let (Record { id, source, .. }, kept) = (record(index)?, record(kept)?);
             let reason = format!("duplicate of {}", kept.id);
             each(index, Dropped { id, source, reason })?;
@@ -190,12 +190,12 @@ fn for_each_duplicate(
 }
 
 /// In place, to need no second copy's room: the writer never overtakes the reader.
-fn remove_duplicates(path: &Path, verdicts: &Verdicts) -> Result<()> {
+fn remove_duplicates(path: &Path, groups: &DuplicateGroups) -> Result<()> {
     let mut reader = FrameReader::open(path.to_owned())?;
     let mut writer = FrameWriter::open(path.to_owned())?;
     let mut index = 0;
     while let Some(body) = reader.next_body()? {
-        if verdicts.repeats(index).is_none() {
+        if groups.repeats(index).is_none() {
             writer.write(body)?;
         }
         index += 1;

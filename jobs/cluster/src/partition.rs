@@ -14,7 +14,7 @@ use redian_proto::parts::{Entry, Fault, Offer, Rank};
 use redian_proto::v1::Chunk;
 use redian_proto::v1::parts_client::PartsClient;
 use redian_proto::{Numbering, TokenCounts};
-use redian_records::{Duplicates, Paper, ReadError, ReadOptions, Record, Summary};
+use redian_records::{Fingerprint, Paper, ReadError, ReadOptions, Record, Summary};
 use redian_train::counts::Matrix;
 use redian_worker::{Link, Pinned};
 use tokio_stream::wrappers::ReceiverStream;
@@ -83,12 +83,12 @@ impl Partition {
         let (ticket, spill, mut dropped) = (&self.ticket, &mut self.spill, 0);
         let add = |input| match input {
             Input::Paper(Paper { record, .. }) => {
-                let print = (ticket.removes_duplicates).then(|| Duplicates::print(&record));
+                let fingerprint = (ticket.removes_duplicates).then(|| Fingerprint::of(&record));
                 let listed = match ticket.input {
                     HostedInput::Corpus => record.clone(),
                     _ => without_texts(&record),
                 };
-                spill.list(Entry::Record(Box::new(listed), print))?;
+                spill.list(Entry::Record(Box::new(listed), fingerprint))?;
                 spill.document(&record)
             }
             Input::Dropped(record) => {

@@ -64,7 +64,7 @@ fn without_tags(mut text: String) -> String {
     plain + rest
 }
 
-/// The length of the tag that `text` starts with, and whether it parts words.
+/// The length of the tag that `text` starts with, and whether it separates words.
 fn tag(text: &str) -> Option<(usize, bool)> {
     let window = &text.as_bytes()[1..text.len().min(MAX_TAG_BYTES)];
     let end = memchr::memchr2(b'>', b'<', window).filter(|&end| window[end] == b'>')? + 1;

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use super::dialects::NOTE;
 use super::tagged::cited_in_note;
 use super::tex;
+use crate::builder::RecordBuilder;
 use crate::collector::{Collector, Place};
-use crate::draft::Draft;
 use crate::error::Step;
 use crate::fields::{self, Field, Slot};
 use crate::limits::{MAX_RECORD_BYTES, check_record_size};
@@ -116,7 +116,7 @@ impl Reader {
                 );
             } else {
                 let place = self.place(line);
-                out.record(place, draft(key, fields, out))?;
+                out.record(place, build(key, fields, out))?;
             }
             let rest = rest.trim_start_matches(|c: char| c == ',' || c.is_whitespace());
             line += chunk[..chunk.len() - rest.len()].matches('\n').count() as u64;
@@ -214,15 +214,15 @@ fn slot(name: &str) -> Option<Slot> {
     }
 }
 
-fn draft(key: &str, fields: Vec<(String, String)>, out: &Collector) -> Draft {
-    let mut draft = Draft::default();
-    draft.set(Field::Id.rank(4), key.to_owned());
+fn build(key: &str, fields: Vec<(String, String)>, out: &Collector) -> RecordBuilder {
+    let mut builder = RecordBuilder::default();
+    builder.set(Field::Id.rank(4), key.to_owned());
     for (name, value) in fields {
         match out.columns.chosen(&name).or_else(|| slot(&name)) {
-            Some(slot) if slot.rank == NOTE => draft.set(slot, cited_in_note(&value).to_owned()),
-            Some(slot) => draft.set(slot, tex::plain(&value)),
+            Some(slot) if slot.rank == NOTE => builder.set(slot, cited_in_note(&value).to_owned()),
+            Some(slot) => builder.set(slot, tex::plain(&value)),
             None => {}
         }
     }
-    draft
+    builder
 }

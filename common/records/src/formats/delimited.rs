@@ -57,11 +57,11 @@ pub(super) fn detect(lines: &[&str], named_a_table: bool, columns: &Columns) -> 
                     header.fields() > 0 && index == 0 && is_regular && even == below.len()
                 }
             };
-        let merit = (header.has_text(), header.fields(), is_regular, names.len());
-        if (named_a_table || proven) && best.is_none_or(|(best, _)| merit > best) {
+        let score = (header.has_text(), header.fields(), is_regular, names.len());
+        if (named_a_table || proven) && best.is_none_or(|(best, _)| score > best) {
             let separator = if names.len() == 1 { '\n' } else { separator };
             best = Some((
-                merit,
+                score,
                 Layout {
                     separator,
                     width: names.len(),

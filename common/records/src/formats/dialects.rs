@@ -15,7 +15,7 @@ pub(super) struct Dialect {
     pub outside: &'static [&'static str],
     /// If empty, tags are named like the columns of a table.
     pub tags: &'static [(&'static str, Slot)],
-    /// Whether commas and slashes never part keywords.
+    /// Whether commas and slashes never separate keywords.
     pub lists_keywords: bool,
 }
 

@@ -5,8 +5,8 @@ use std::io::BufRead;
 use serde_json::{Map, Value};
 
 use super::object;
+use crate::builder::RecordBuilder;
 use crate::collector::{Collector, Place};
-use crate::draft::Draft;
 use crate::error::{Step, Stop};
 use crate::fields::{self, Columns, Field};
 use crate::limits::{MAX_NESTING, check_nesting, check_record_size};
@@ -28,7 +28,7 @@ const LISTS: [&str; 9] = [
 const RECORDS_WITHOUT_TEXT: usize = 1000;
 
 enum Entry {
-    Record(Box<Draft>),
+    Record(Box<RecordBuilder>),
     Broken(String),
     CutOff,
 }
@@ -64,10 +64,11 @@ impl Entries {
                 }
                 self.has_text =
                     self.has_text || object.keys().any(|key| is_text_key(key, out.columns));
-                let draft = object::draft(object, out.columns);
-                self.has_text |=
-                    draft.has(Field::Text) || draft.has(Field::Abstract) || draft.has(Field::Title);
-                Entry::Record(Box::new(draft))
+                let builder = object::build(object, out.columns);
+                self.has_text |= builder.has(Field::Text)
+                    || builder.has(Field::Abstract)
+                    || builder.has(Field::Title);
+                Entry::Record(Box::new(builder))
             }
             _ => Entry::Broken("not a JSON object; write each record as {\"text\": \"…\"}".into()),
         };
@@ -96,7 +97,7 @@ impl Entries {
         self.waiting
             .drain(..)
             .try_for_each(|(place, entry)| match entry {
-                Entry::Record(draft) => out.record(place, *draft),
+                Entry::Record(builder) => out.record(place, *builder),
                 Entry::Broken(reason) => out.broken(place, &reason),
                 Entry::CutOff => out.cut_off(place),
             })

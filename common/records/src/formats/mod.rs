@@ -63,7 +63,7 @@ pub(crate) fn read(
     encoding: Option<&'static Encoding>,
     out: &mut Collector,
 ) -> Step {
-    if let Some(reason) = &file.stray {
+    if let Some(reason) = &file.skipped {
         return Err(Stop::Unusable(reason.clone()));
     }
     let source = Source::open(file)?;
@@ -165,7 +165,7 @@ fn read_text(
         };
         out.set_format(Format::table(name), Some(encoding));
         delimited::read(lines(source), layout, out)
-    } else if let Some(reason) = unread::broken_promise(&extension) {
+    } else if let Some(reason) = unread::mismatched_extension(&extension) {
         Err(Stop::Unusable(reason))
     } else {
         out.set_format(Format::general("Plain text"), Some(encoding));

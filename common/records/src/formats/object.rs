@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use crate::draft::Draft;
+use crate::builder::RecordBuilder;
 use crate::fields::{Columns, Field, Slot};
 
 pub(super) const INVERTED_ABSTRACT: &str = "abstract_inverted_index";
@@ -18,15 +18,15 @@ const VALUE_KEYS: [&str; 7] = [
     "date-parts",
 ];
 
-pub(super) fn draft(object: Map<String, Value>, columns: &Columns) -> Draft {
-    let mut draft = Draft::default();
+pub(super) fn build(object: Map<String, Value>, columns: &Columns) -> RecordBuilder {
+    let mut builder = RecordBuilder::default();
     for path in columns.dotted() {
         let mut keys = path.split('.');
         let first = keys.next().and_then(|key| object.get(key));
         if let Some(value) = keys.fold(first, |value, key| value?.get(key))
             && let Some(slot) = columns.chosen(path)
         {
-            set(&mut draft, slot, value.clone());
+            set(&mut builder, slot, value.clone());
         }
     }
     for (key, value) in object {
@@ -34,7 +34,7 @@ pub(super) fn draft(object: Map<String, Value>, columns: &Columns) -> Draft {
             continue;
         };
         set(
-            &mut draft,
+            &mut builder,
             slot,
             if key == INVERTED_ABSTRACT {
                 uninverted(value).into()
@@ -43,20 +43,20 @@ pub(super) fn draft(object: Map<String, Value>, columns: &Columns) -> Draft {
             },
         );
     }
-    draft
+    builder
 }
 
-fn set(draft: &mut Draft, slot: Slot, value: Value) {
+fn set(builder: &mut RecordBuilder, slot: Slot, value: Value) {
     match value {
         Value::Array(items) if slot.field == Field::Keywords => {
-            draft.keywords_are_listed = true;
+            builder.keywords_are_listed = true;
             items
                 .into_iter()
-                .for_each(|item| draft.set(slot, text(item)));
+                .for_each(|item| builder.set(slot, text(item)));
         }
         // A list under "citations" holds the citations themselves.
         Value::Array(_) if slot.field == Field::Citations => {}
-        value => draft.set(slot, text(value)),
+        value => builder.set(slot, text(value)),
     }
 }
 

@@ -60,7 +60,7 @@ pub(super) fn read(file: &InputFile, source: Source, out: &mut Collector) -> Ste
                 number,
                 line: number,
             },
-            object::draft(object(row), out.columns),
+            object::build(object(row), out.columns),
         )?;
     }
     Ok(())

@@ -1,7 +1,7 @@
 //! Rows of cells, from any kind of table: finds the header and reads the rows under it.
 
+use crate::builder::RecordBuilder;
 use crate::collector::{Collector, Place};
-use crate::draft::Draft;
 use crate::error::{Step, Stop, quoted};
 use crate::fields::{self, CHOSEN, Columns, Field, MAX_NAME_BYTES, Slot};
 use crate::limits::HEADER_ROWS;
@@ -88,7 +88,7 @@ impl Header {
     }
 
     /// A table of papers that lacks titles or abstracts may have them under a name that is not known.
-    fn doubt(&self) -> Option<String> {
+    fn missing_column_warning(&self) -> Option<String> {
         let has = |field| self.slots.iter().flatten().any(|slot| slot.field == field);
         let lacking = [Field::Abstract, Field::Title]
             .into_iter()
@@ -117,12 +117,12 @@ impl Header {
             let Some(best) = ranks().min().filter(|&rank| rank != CHOSEN) else {
                 continue;
             };
-            let rivals = self
+            let candidates = self
                 .names
                 .iter()
                 .zip(&self.slots)
                 .filter(|(_, slot)| **slot == Some(field.rank(best)));
-            if let [first, second, ..] = rivals
+            if let [first, second, ..] = candidates
                 .map(|(name, _)| quoted(name))
                 .collect::<Vec<_>>()
                 .as_slice()
@@ -152,11 +152,11 @@ pub(super) fn find_header<'a>(
         if header.is_unmistakable() {
             return Some((index, header));
         }
-        let merit = |header: &Header| (header.fields(), header.names.len());
+        let score = |header: &Header| (header.fields(), header.names.len());
         if header.has_text()
             && best
                 .as_ref()
-                .is_none_or(|(_, best)| merit(&header) > merit(best))
+                .is_none_or(|(_, best)| score(&header) > score(best))
         {
             best = Some((index, header));
         }
@@ -184,7 +184,7 @@ pub(super) struct Table {
     waiting: Vec<Row>,
     /// Rows of data so far, broken ones included.
     number: u64,
-    /// Whether cells are parted by a separator, which text may hold by mistake.
+    /// Whether cells are divided by a separator, which text may hold by mistake.
     delimited: bool,
 }
 
@@ -269,8 +269,11 @@ impl Table {
     fn set_header(&mut self, header: Header, line: u64, out: &mut Collector) -> Step {
         header.check_unambiguous(line)?;
         // CNKI's later headers are for other kinds of publication, some of which have no abstracts.
-        if let Some(doubt) = header.doubt().filter(|_| self.header.is_none()) {
-            out.warn_at(line, &doubt)?;
+        if let Some(warning) = header
+            .missing_column_warning()
+            .filter(|_| self.header.is_none())
+        {
+            out.warn_at(line, &warning)?;
         }
         out.columns.note_header(&header.names);
         self.header = Some(header);
@@ -312,7 +315,7 @@ impl Table {
         if is_total(&row.cells) {
             return out.broken(place, "a row of totals");
         }
-        let mut draft = Draft::default();
+        let mut builder = RecordBuilder::default();
         for (cell, (slot, name)) in row
             .cells
             .into_iter()
@@ -320,13 +323,13 @@ impl Table {
         {
             match slot {
                 Some(slot) if name == INVERTED_ABSTRACT => {
-                    draft.set(*slot, uninverted(cell.into()))
+                    builder.set(*slot, uninverted(cell.into()))
                 }
-                Some(slot) => draft.set(*slot, cell),
+                Some(slot) => builder.set(*slot, cell),
                 None => {}
             }
         }
-        out.record(place, draft)
+        out.record(place, builder)
     }
 }
 

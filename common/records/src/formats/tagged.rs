@@ -4,16 +4,16 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 
 use super::dialects::{DIALECTS, Dialect, NOTE};
+use crate::builder::RecordBuilder;
 use crate::clean::ends_sentence;
 use crate::collector::{Collector, Place};
-use crate::draft::Draft;
 use crate::error::Step;
 use crate::fields::{Field, Slot};
 use crate::limits::check_record_size;
 use crate::source::{Line, Lines};
 
 /// A line as it was before a web page gave it no-break spaces, or Word lengthened its tag's dash.
-fn unpasted(line: &str) -> Cow<'_, str> {
+fn undo_pasting(line: &str) -> Cow<'_, str> {
     let start = &line.as_bytes()[..line.len().min(6)];
     if start.is_ascii() || !line.contains(['\u{a0}', '–']) {
         return line.into();
@@ -27,7 +27,7 @@ fn unpasted(line: &str) -> Cow<'_, str> {
 
 /// The dialect of a file that starts with these lines, none of them blank.
 pub(super) fn detect(lines: &[&str]) -> Option<&'static Dialect> {
-    let lines: Vec<_> = lines.iter().map(|line| unpasted(line)).collect();
+    let lines: Vec<_> = lines.iter().map(|line| undo_pasting(line)).collect();
     let lines: Vec<&str> = lines.iter().map(Cow::as_ref).collect();
     DIALECTS.into_iter().find(|dialect| {
         let unindented = || {
@@ -114,7 +114,7 @@ pub(super) fn read(mut lines: Lines, dialect: &'static Dialect, out: &mut Collec
         ended = line.ended || line.text.is_empty();
         // A cut in the indent of a wrapped line must not pass for the blank line after a record.
         if ended || !line.text.trim().is_empty() {
-            let text = &unpasted(line.text);
+            let text = &undo_pasting(line.text);
             reader.line(&Line { text, ..line })?;
         }
     }
@@ -269,8 +269,8 @@ impl Reader<'_, '_> {
             let warning = "the record's first line has no tag, so a field may be missing";
             self.out.warn_at(first.line, warning)?;
         }
-        let mut draft = Draft::default();
-        draft.keywords_are_listed = self.dialect.lists_keywords;
+        let mut builder = RecordBuilder::default();
+        builder.keywords_are_listed = self.dialect.lists_keywords;
         let count = entries.len();
         for (index, entry) in entries.into_iter().enumerate() {
             let Entry {
@@ -278,17 +278,17 @@ impl Reader<'_, '_> {
             } = entry;
             match slot {
                 Some(slot) if slot.rank == NOTE => {
-                    draft.set(slot, cited_in_note(&value).to_owned())
+                    builder.set(slot, cited_in_note(&value).to_owned())
                 }
-                Some(slot) if tag == "MH" => draft.set(slot, major_heading(&value).to_owned()),
-                Some(slot) => draft.set(slot, value),
+                Some(slot) if tag == "MH" => builder.set(slot, major_heading(&value).to_owned()),
+                Some(slot) => builder.set(slot, value),
                 None => {}
             }
             if self.dialect.end.is_none() {
                 *self.ends_records.entry(tag).or_default() |= index + 1 == count;
             }
         }
-        self.out.record(place, draft)
+        self.out.record(place, builder)
     }
 
     /// Without a closing tag, a cut shows only in a last tag with which no other record ended.

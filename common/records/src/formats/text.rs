@@ -1,7 +1,7 @@
 //! Plain text: a document a line, or a document a file.
 
+use crate::builder::RecordBuilder;
 use crate::collector::{Collector, Place};
-use crate::draft::Draft;
 use crate::error::{Step, Stop};
 use crate::fields::Field;
 use crate::inputs::InputFile;
@@ -13,16 +13,16 @@ const OTHER_TEXT: &str = "bat c cfg cmd conf cpp css do h ini ipynb java js lnk 
     rmd rs sh sql svg toml url yaml yml bak tmp crdownload part";
 const NOTES: [&str; 5] = ["readme", "license", "licence", "说明", "說明"];
 
-fn draft(text: String) -> Draft {
-    let mut draft = Draft::default();
-    draft.set(Field::Text.rank(1), text);
-    draft
+fn build(text: String) -> RecordBuilder {
+    let mut builder = RecordBuilder::default();
+    builder.set(Field::Text.rank(1), text);
+    builder
 }
 
 pub(super) fn read_lines(mut lines: Lines, out: &mut Collector) -> Step {
     while let Some(line) = lines.next()? {
         if !line.text.trim_start().is_empty() {
-            out.record(Place::Line(line.number), draft(line.text.to_owned()))?;
+            out.record(Place::Line(line.number), build(line.text.to_owned()))?;
         }
     }
     Ok(())
@@ -53,5 +53,5 @@ pub(super) fn read_whole(file: &InputFile, mut lines: Lines, out: &mut Collector
         text.push_str(line.text);
         check_record_size(text.len(), 1)?;
     }
-    out.record(Place::WholeFile, draft(text))
+    out.record(Place::WholeFile, build(text))
 }

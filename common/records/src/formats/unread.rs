@@ -53,7 +53,7 @@ pub(super) fn printed_listing(lines: &[&str]) -> Option<&'static str> {
 }
 
 /// For text in no known format under an export's name, whose lines are hardly documents.
-pub(super) fn broken_promise(extension: &str) -> Option<String> {
+pub(super) fn mismatched_extension(extension: &str) -> Option<String> {
     let start = match extension {
         "json" | "jsonl" => "a record such as {\"text\": \"…\"}, or a list of such",
         "ris" | "bib" | "nbib" | "enw" | "ciw" | "es5" | "xml" | "xls" | "xlsx" | "parquet" => {

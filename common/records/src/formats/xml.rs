@@ -2,8 +2,8 @@
 
 use super::markup::{self, Tag, Token};
 use super::{CNKI, Format, OTHER, PUBMED, WANFANG_VIP};
+use crate::builder::RecordBuilder;
 use crate::collector::{Collector, Place};
-use crate::draft::Draft;
 use crate::error::Step;
 use crate::fields::Field::{Abstract, Doi, Id, Keywords, Title, Year};
 use crate::fields::{self, Slot};
@@ -101,7 +101,7 @@ pub(super) fn detect(head: &str) -> Option<&'static Schema> {
 
 struct OpenRecord {
     place: Place,
-    draft: Draft,
+    builder: RecordBuilder,
     /// The open elements, each after a slash.
     path: String,
     /// The field being read, and the length of the path to its element.
@@ -119,7 +119,7 @@ impl OpenRecord {
                 }
                 return Ok(());
             }
-            self.draft
+            self.builder
                 .set(*slot, std::mem::take(value).trim().to_owned());
             self.field = None;
         }
@@ -167,7 +167,7 @@ pub(super) fn read(pieces: Pieces, schema: &Schema, out: &mut Collector) -> Step
             (Token::Tag(tag), _) if schema.records.contains(&tag.name) => {
                 match open.take() {
                     Some(record) if tag.closes && record.field.is_none() => {
-                        out.record(record.place, record.draft)?
+                        out.record(record.place, record.builder)?
                     }
                     Some(record) => out.broken(record.place, UNCLOSED)?,
                     None if tag.closes => {
@@ -184,7 +184,7 @@ pub(super) fn read(pieces: Pieces, schema: &Schema, out: &mut Collector) -> Step
                     let place = Place::Numbered { number, line };
                     open = Some(OpenRecord {
                         place,
-                        draft: Draft::default(),
+                        builder: RecordBuilder::default(),
                         path: String::new(),
                         field: None,
                         bytes: 0,

@@ -15,9 +15,9 @@ fn paper(title: &str, year: i32, doi: &str, text: &str) -> Record {
 }
 
 fn repeats(records: &[Record]) -> Vec<Option<usize>> {
-    let verdicts = verdicts(records);
+    let groups = find_duplicates(records);
     (0..records.len())
-        .map(|index| verdicts.repeats(index))
+        .map(|index| groups.repeats(index))
         .collect()
 }
 
@@ -141,7 +141,7 @@ fn planted_copies_repeat_their_fullest_form_in_any_order() {
             .collect();
         let records: Vec<Record> = copies.iter().map(|copy| copy.2.clone()).collect();
         assert_eq!(repeats(&records), expected, "seed {seed}");
-        assert_eq!(verdicts(&records).duplicates(), records.len() - 60);
+        assert_eq!(find_duplicates(&records).duplicates(), records.len() - 60);
     }
 }
 
@@ -150,5 +150,5 @@ fn planted_copies_repeat_their_fullest_form_in_any_order() {
 fn a_quarter_of_a_million_editorials_stay_apart() {
     let editorial = |number: u32| paper("Editorial", 2020, "", &number.to_string());
     let records: Vec<Record> = (0..250_000).map(editorial).collect();
-    assert_eq!(verdicts(&records).duplicates(), 0);
+    assert_eq!(find_duplicates(&records).duplicates(), 0);
 }

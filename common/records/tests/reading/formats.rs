@@ -136,7 +136,7 @@ fn a_folder_of_all_formats_holds_four_papers() {
     let outcome = read_path(&fixtures());
     assert_eq!(outcome.clean().len(), 2 * (FIXTURES.len() + 2));
     assert_eq!(
-        outcome.records.len() - verdicts(&outcome.records).duplicates(),
+        outcome.records.len() - find_duplicates(&outcome.records).duplicates(),
         4
     );
     assert!(outcome.summary.to_string().contains("Years: 2019 to 2021"));

@@ -46,11 +46,11 @@ fn every_export_gives_its_expected_counts_and_first_record() {
 fn the_three_web_of_science_files_hold_the_same_papers() {
     let Some(data) = data() else { return };
     let records = read_path(&data.join("exports")).records;
-    let verdicts = verdicts(&records);
+    let groups = find_duplicates(&records);
     let kept_for = |file: &str| {
         let indices = (0..records.len()).filter(|&index| records[index].source.starts_with(file));
         indices
-            .map(|index| verdicts.repeats(index).unwrap_or(index))
+            .map(|index| groups.repeats(index).unwrap_or(index))
             .collect::<std::collections::BTreeSet<_>>()
     };
     let papers = kept_for("wos_plain_wosfile.txt");

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use redian_records::{
-    Dropped, Duplicates, Item, ReadError, ReadOptions, Record, Summary, Verdicts,
+    Dropped, DuplicateGroups, Duplicates, Item, ReadError, ReadOptions, Record, Summary,
 };
 use tempfile::TempDir;
 
@@ -147,7 +147,7 @@ pub fn gzip(bytes: &[u8]) -> Vec<u8> {
     encoder.finish().unwrap()
 }
 
-pub fn verdicts(records: &[Record]) -> Verdicts {
+pub fn find_duplicates(records: &[Record]) -> DuplicateGroups {
     let mut duplicates = Duplicates::default();
     records.iter().for_each(|record| duplicates.observe(record));
     duplicates.finish()

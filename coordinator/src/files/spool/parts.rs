@@ -46,9 +46,9 @@ impl PartSpool {
 
     fn list(&mut self, entry: Entry) -> Result<()> {
         match entry {
-            Entry::Record(mut record, print) => {
+            Entry::Record(mut record, fingerprint) => {
                 self.make_unique(&mut record.id, &record.source);
-                self.spool.add((*record).into(), print)
+                self.spool.add((*record).into(), fingerprint)
             }
             Entry::Dropped(mut dropped) => {
                 self.make_unique(&mut dropped.id, &dropped.source);
@@ -67,8 +67,8 @@ impl PartSpool {
     /// Returns each part's placements too.
     pub fn finish(self) -> Result<(Spooled, Vec<Vec<Placement>>)> {
         let folder = self.spool.folder.clone();
-        let (spooled, verdicts) = self.spool.deduplicate()?;
-        let repeats = |index| verdicts.as_ref().and_then(|of| of.repeats(index)).is_some();
+        let (spooled, groups) = self.spool.deduplicate()?;
+        let repeats = |index| groups.as_ref().and_then(|of| of.repeats(index)).is_some();
         let (mut shards, mut pins, mut placements) = (Vec::new(), Vec::new(), Vec::new());
         let (mut listed, mut first) = (0, 0);
         for (part, sizes) in (0u32..).zip(self.parts) {

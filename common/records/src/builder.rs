@@ -1,23 +1,23 @@
-//! A record while its fields are being found.
+//! Builds a record from its fields, in whatever order a reader finds them.
 
 use crate::error::quoted;
 use crate::fields::{CHOSEN, Field, Slot};
 use crate::{Record, clean, keywords, values};
 
 #[derive(Default)]
-pub(crate) struct Draft {
+pub(crate) struct RecordBuilder {
     record: Record,
     /// For each field, the rank of the value that it holds.
     ranks: [Option<u8>; Field::COUNT],
-    /// Commas and slashes in the keywords are no separators.
+    /// The keywords came as a list, so commas and slashes do not separate them.
     pub keywords_are_listed: bool,
-    /// Remarks on values that were guessed at.
+    /// Warnings about values that were guessed at.
     guesses: Vec<(Field, String)>,
-    /// Remarks on values that were not understood.
+    /// Warnings about values that were not understood.
     failures: Vec<(Field, String)>,
 }
 
-impl Draft {
+impl RecordBuilder {
     pub fn set(&mut self, slot: Slot, value: String) {
         let held = self.ranks[slot.field as usize];
         let adds = matches!(slot.field, Field::Abstract | Field::Text | Field::Keywords)
@@ -76,11 +76,11 @@ impl Draft {
             Field::Year => {
                 let year = values::year(value).or_else(|| {
                     let year = values::two_digit_year(value)?;
-                    let doubt = format!(
+                    let warning = format!(
                         "{} has a year of two digits and is read as {year}; write years in full",
                         quoted(value)
                     );
-                    self.guesses.push((field, doubt));
+                    self.guesses.push((field, warning));
                     Some(year)
                 });
                 keep(&mut record.year, year, chosen)
@@ -91,12 +91,12 @@ impl Draft {
         };
         // Databases keep other things under their DOI tags and their lesser date tags.
         if !found && field != Field::Doi && slot.rank <= 2 && !clean::is_placeholder(value) {
-            let doubt = format!(
+            let warning = format!(
                 "{} is not understood as {} and is left empty",
                 quoted(value),
                 field.name()
             );
-            self.failures.push((field, doubt));
+            self.failures.push((field, warning));
         }
         found || chosen
     }
@@ -110,18 +110,18 @@ impl Draft {
         self.ranks[Field::Id as usize].is_some_and(|rank| rank <= 2)
     }
 
-    /// The record, still without a source, and the doubts about its values.
+    /// The record, still without a source, and the warnings about its values.
     pub fn finish(self, verbatim: bool) -> (Record, Vec<(Field, String)>) {
         let Self {
             mut record,
             ranks,
             keywords_are_listed,
-            guesses: mut doubts,
+            guesses: mut warnings,
             failures,
         } = self;
         // A value that could not be read does not matter if another column stood in for it.
         let matters = |field: Field| ranks[field as usize].is_none_or(|rank| rank == CHOSEN);
-        doubts.extend(failures.into_iter().filter(|(field, _)| matters(*field)));
+        warnings.extend(failures.into_iter().filter(|(field, _)| matters(*field)));
         let mut cells = std::mem::take(&mut record.keywords);
         if !verbatim {
             record.title = clean::title(record.title);
@@ -144,6 +144,6 @@ impl Draft {
             .map(|part| clean::one_line(part.into()))
             .filter(|part| !part.is_empty())
             .collect();
-        (record, doubts)
+        (record, warnings)
     }
 }
