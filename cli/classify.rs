@@ -29,6 +29,7 @@ pub enum Arguments {
     mut_arg("from", |flag| flag.hide(true)),
     mut_arg("defaults", |flag| flag.hide(true)),
     mut_arg("no_corpus", |flag| flag.hide(true)),
+    mut_arg("keep_notices", |flag| flag.hide(true)),
     mut_arg("keep_duplicates", |flag| flag.hide(true))
 )]
 pub struct Train {

@@ -16,6 +16,7 @@ mod labelled;
 mod mining;
 #[cfg(feature = "neural")]
 mod network;
+mod notices;
 mod planted;
 mod repeatable;
 mod report;

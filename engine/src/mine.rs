@@ -27,11 +27,13 @@ pub fn mine(
     pool.install(|| {
         control.emit(Event::Stage(Stage::Read));
         let mut spool = Spool::for_papers(&run.scratch_dir(), &request.spec, !options.no_corpus)?;
+        spool.remove_notices(request.spec.removes_notices(request.options().keep_notices));
         request.read(control, |input| match input {
             Input::Paper(paper) => Ok(spool.paper(paper)?),
             Input::Dropped(dropped) => Ok(spool.dropped(&dropped)?),
         })?;
         let mut facts = request.facts;
+        facts.read.notices = spool.notices();
         facts.read.duplicates = spool.finish()?.duplicates;
         control.emit(Event::Summary(facts.read.to_string()));
 

@@ -1,6 +1,8 @@
 //! A corpus that stays with the workers. Each brings one part, whose shards are pinned to it.
 
-use redian_records::{Dropped, Fingerprint, Record, Summary};
+use std::collections::BTreeMap;
+
+use redian_records::{Dropped, Fingerprint, Notice, Record, Summary};
 use serde::{Deserialize, Serialize};
 
 /// Which part a worker has. The parts, in order, are the corpus.
@@ -43,6 +45,8 @@ pub struct Listing {
     pub documents: u32,
     /// Empty for rows of counts.
     pub entries: Vec<Entry>,
+    /// The notices, by their places in `entries`. Only the worker has the text that shows them.
+    pub notices: BTreeMap<u32, Notice>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -57,6 +61,6 @@ pub enum Entry {
 pub struct Placement {
     /// The number of its first document.
     pub first: u64,
-    /// Its records that repeat another, by their places in it, rising.
+    /// Its duplicates and notices, by their places in it, rising.
     pub duplicates: Vec<u32>,
 }

@@ -49,6 +49,11 @@ impl JobSpec {
     pub fn removes_duplicates(&self) -> bool {
         !self.keep_duplicates && !self.text.pretokenized
     }
+
+    /// The user's `keep_notices` matters only to the intake, so it travels beside the spec.
+    pub fn removes_notices(&self, keep_notices: bool) -> bool {
+        !keep_notices && !self.text.pretokenized
+    }
 }
 
 impl Fit {

@@ -108,6 +108,7 @@ impl From<JobSpec> for Settings {
             .into(),
             shard_size: spec.shard_size.map(|size| narrow(size.get())),
             no_corpus: false,
+            keep_notices: false,
         }
     }
 }

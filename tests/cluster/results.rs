@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use super::{Cluster, QUICK};
 use crate::harness::{EXAMPLE, Scratch};
+use crate::notices;
 
 /// Runs `job` on one, two and four workers. Returns the bytes that one worker was sent a sweep.
 fn assert_same_on_any_workers(scratch: &Scratch, job: &str) -> u64 {
@@ -128,4 +129,18 @@ fn stored_papers_are_submitted_again_and_a_damaged_copy_costs_only_the_corpus() 
     let fetched = cluster.ok("jobs fetch 1 --out remote");
     assert!(fetched.stderr.contains("no sound copy of the papers"));
     scratch.assert_same_results("bare", "remote");
+}
+
+#[test]
+fn notices_are_left_out_or_kept_as_on_one_machine() {
+    let scratch = notices::with_notices();
+    let cluster = Cluster::start(&scratch, "");
+    let _worker = cluster.worker("a");
+    for (flag, count) in [("", 2), (" --keep-notices", 0)] {
+        let job = format!("rows {}{flag}", notices::QUICK);
+        scratch.ok(&format!("mine {job} --out local"));
+        cluster.ok(&format!("submit {job} --out remote"));
+        scratch.assert_same_results("local", "remote");
+        assert_eq!(scratch.json("remote/run.json")["read"]["notices"], count);
+    }
 }

@@ -71,6 +71,7 @@ impl Listing {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Cause {
     Duplicate,
+    Notice,
     Empty,
     NoWordLeft,
     Broken,
@@ -81,6 +82,7 @@ impl Cause {
     fn of(reason: &str) -> Self {
         let starts = [
             ("duplicate of", Self::Duplicate),
+            ("a notice", Self::Notice),
             ("no title, abstract", Self::Empty),
             ("no word left", Self::NoWordLeft),
         ];

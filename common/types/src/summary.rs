@@ -17,6 +17,9 @@ pub struct Summary {
     pub dropped: u64,
     /// Set by whoever removes them.
     pub duplicates: u64,
+    /// Calls for papers, errata and the like. Set by whoever removes them.
+    #[serde(default)]
+    pub notices: u64,
     pub passed_over: u64,
     /// Files and records, by format and encoding.
     pub kinds: BTreeMap<String, (u64, u64)>,
@@ -108,6 +111,13 @@ impl fmt::Display for Summary {
             )?;
         }
         write!(f, "\n  Duplicates removed: {}", self.duplicates)?;
+        if self.notices > 0 {
+            write!(
+                f,
+                "\n  Notices removed: {} (calls for papers, errata and the like; --keep-notices keeps them)",
+                self.notices
+            )?;
+        }
         match self.years {
             None => write!(f, "\n  Years: none")?,
             Some((first, last)) if first == last => write!(f, "\n  Years: {first}")?,

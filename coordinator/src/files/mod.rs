@@ -18,7 +18,7 @@ use crate::Result;
 
 /// The records that are modelled, in order.
 const RECORDS: &str = "records";
-/// Those that were unreadable, then the duplicates.
+/// Those that were unreadable, then the duplicates and notices.
 const DROPPED: &str = "dropped";
 /// Where each shard lies in `records`.
 const SHARDS: &str = "shards";

@@ -1,19 +1,21 @@
-//! Takes in a job's records, removes duplicates, and cuts the rest into shards.
+//! Takes in a job's records, removes duplicates and notices, and cuts the rest into shards.
 
 pub(super) mod parts;
+mod removals;
 
+use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use redian_corpus::{CorpusSettings, CorpusWriter};
 use redian_proto::JobSpec;
-use redian_proto::frames::HEADER_BYTES;
-use redian_records::{Dropped, DuplicateGroups, Duplicates, Fingerprint, Paper, Record};
+use redian_records::{Dropped, DuplicateGroups, Duplicates, Fingerprint, Notice, Paper, Record};
 use serde::{Deserialize, Serialize};
 
-use super::frame_file::{FrameReader, FrameWriter, read_span};
-use super::{DROPPED, GIVEN_WORDS, PAPERS, RECORDS, SHARDS, decode, write_value};
+use self::removals::Removals;
+use super::frame_file::{FrameReader, FrameWriter};
+use super::{DROPPED, GIVEN_WORDS, PAPERS, RECORDS, SHARDS, write_value};
 use crate::{Error, Result};
 
 /// By default the shards number a multiple of this, which 2, 3, 4 and 6 workers share evenly,
@@ -37,6 +39,9 @@ pub struct Spool {
     dropped: FrameWriter,
     count: usize,
     duplicates: Option<Duplicates>,
+    removes_notices: bool,
+    /// By their places among the records.
+    notices: BTreeMap<usize, Notice>,
     corpus: Option<CorpusWriter>,
     shard_size: Option<NonZeroUsize>,
 }
@@ -56,6 +61,8 @@ impl Spool {
             dropped: FrameWriter::open(folder.join(DROPPED))?,
             count: 0,
             duplicates: spec.removes_duplicates().then(Duplicates::default),
+            removes_notices: false,
+            notices: BTreeMap::new(),
             corpus: None,
             shard_size: spec.shard_size,
         })
@@ -87,16 +94,34 @@ impl Spool {
         })
     }
 
+    /// Whether the papers that follow are screened for notices. At first they are not.
+    pub fn remove_notices(&mut self, removes: bool) {
+        self.removes_notices = removes;
+    }
+
+    /// How many records so far are left out as notices.
+    pub fn notices(&self) -> u64 {
+        self.notices.len() as u64
+    }
+
     pub fn record(&mut self, record: &Record) -> Result<()> {
         self.paper(record.clone().into())
     }
 
     pub fn paper(&mut self, paper: Paper) -> Result<()> {
-        self.add(paper, None)
+        let notice = self.removes_notices.then(|| Notice::of(&paper.record));
+        self.add(paper, None, notice.flatten())
     }
 
     /// Every record comes in here. `fingerprint` is given for one whose text stayed with a worker.
-    fn add(&mut self, paper: Paper, fingerprint: Option<Fingerprint>) -> Result<()> {
+    fn add(
+        &mut self,
+        paper: Paper,
+        fingerprint: Option<Fingerprint>,
+        notice: Option<Notice>,
+    ) -> Result<()> {
+        self.notices
+            .extend(notice.map(|notice| (self.count, notice)));
         self.count += 1;
         self.records.write(&redian_model::encode(&paper.record))?;
         if self.duplicates.is_none() && self.corpus.is_none() {
@@ -104,7 +129,11 @@ impl Spool {
         }
         let fingerprint = fingerprint.unwrap_or_else(|| Fingerprint::of(&paper.record));
         if let Some(duplicates) = &mut self.duplicates {
-            duplicates.observe_fingerprint(fingerprint);
+            // An erratum may bear its paper's DOI, and must not be kept in its place.
+            duplicates.observe_fingerprint(match notice {
+                Some(_) => Fingerprint::of(&Record::default()),
+                None => fingerprint,
+            });
         }
         if let Some(corpus) = &mut self.corpus {
             corpus.paper(paper, fingerprint.to_bytes())?;
@@ -127,80 +156,50 @@ impl Spool {
 
     pub fn finish(self) -> Result<Spooled> {
         let (folder, asked) = (self.folder.clone(), self.shard_size);
-        let (spooled, _) = self.deduplicate()?;
+        let (spooled, _) = self.screen()?;
         let size = shard_size(spooled.documents as usize, asked);
         let shards = cut(folder.join(RECORDS), size)?;
         write_value(&folder.join(SHARDS), &shards)?;
         Ok(spooled)
     }
 
-    /// Ends the two files, with the duplicates moved from one to the other.
-    fn deduplicate(mut self) -> Result<(Spooled, Option<DuplicateGroups>)> {
+    /// Ends the two files, with the duplicates and notices moved from one to the other.
+    fn screen(mut self) -> Result<(Spooled, Removals)> {
         if self.count == 0 {
             let message = "there is no record to model; give at least two with a title or a text";
             return Err(Error::failed(message));
         }
+        if self.count == self.notices.len() {
+            return Err(Error::failed(
+                "every record is a notice, such as a call for papers or an erratum; \
+                 add --keep-notices to model them",
+            ));
+        }
         self.records.finish()?;
         let path = self.folder.join(RECORDS);
-        let groups = self.duplicates.map(Duplicates::finish);
-        let duplicates = groups.as_ref().map_or(0, DuplicateGroups::duplicates);
-        if let Some(groups) = groups.as_ref().filter(|_| duplicates > 0) {
-            for_each_duplicate(&path, self.count, groups, |place, duplicate| {
+        let removals = Removals {
+            groups: self.duplicates.map(Duplicates::finish),
+            notices: self.notices,
+        };
+        let duplicates = (removals.groups.as_ref()).map_or(0, DuplicateGroups::duplicates);
+        let removed = duplicates + removals.notices.len();
+        if removed > 0 {
+            removals.for_each(&path, self.count, |place, dropped| {
                 if let Some(corpus) = &mut self.corpus {
-                    corpus.duplicate(place as u64, &duplicate.reason)?;
+                    corpus.duplicate(place as u64, &dropped.reason)?;
                 }
-                self.dropped.write(&redian_model::encode(&duplicate))
+                self.dropped.write(&redian_model::encode(&dropped))
             })?;
-            remove_duplicates(&path, groups)?;
+            removals.remove_from(&path)?;
         }
         self.dropped.finish()?;
         self.corpus.map(CorpusWriter::finish).transpose()?;
         let spooled = Spooled {
-            documents: (self.count - duplicates) as u64,
+            documents: (self.count - removed) as u64,
             duplicates: duplicates as u64,
         };
-        Ok((spooled, groups))
+        Ok((spooled, removals))
     }
-}
-
-fn for_each_duplicate(
-    path: &Path,
-    count: usize,
-    groups: &DuplicateGroups,
-    mut each: impl FnMut(usize, Dropped) -> Result<()>,
-) -> Result<()> {
-    let mut reader = FrameReader::open(path.to_owned())?;
-    let mut starts = Vec::with_capacity(count + 1);
-    starts.push(0);
-    while reader.next_body()?.is_some() {
-        starts.push(reader.position);
-    }
-    let record = |index: usize| -> Result<Record> {
-        let span = starts[index] + HEADER_BYTES as u64..starts[index + 1];
-        decode(&read_span(path, &span)?, path)
-    };
-    for index in 0..count {
-        if let Some(kept) = groups.repeats(index) {
-            let (Record { id, source, .. }, kept) = (record(index)?, record(kept)?);
-            let reason = format!("duplicate of {}", kept.id);
-            each(index, Dropped { id, source, reason })?;
-        }
-    }
-    Ok(())
-}
-
-/// In place, to need no second copy's room: the writer never overtakes the reader.
-fn remove_duplicates(path: &Path, groups: &DuplicateGroups) -> Result<()> {
-    let mut reader = FrameReader::open(path.to_owned())?;
-    let mut writer = FrameWriter::open(path.to_owned())?;
-    let mut index = 0;
-    while let Some(body) = reader.next_body()? {
-        if groups.repeats(index).is_none() {
-            writer.write(body)?;
-        }
-        index += 1;
-    }
-    writer.finish()
 }
 
 fn shard_size(documents: usize, asked: Option<NonZeroUsize>) -> usize {

@@ -220,6 +220,7 @@ impl PartService {
                 format!("ids are not unique; each repeat gets its place added, as in {id}")
             }),
         );
+        read.notices = spool.notices();
         let (spooled, placements) = spool.finish()?;
         read.duplicates = spooled.duplicates;
         if *bare {
@@ -233,6 +234,7 @@ impl PartService {
             state: State::Queued.into(),
             documents: spooled.documents,
             duplicates: spooled.duplicates,
+            notices: read.notices,
             ..Job::default()
         };
         let job = self.queue.add(upload, &submission, job)?;

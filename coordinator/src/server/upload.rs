@@ -71,6 +71,7 @@ pub async fn receive(
     let upload = queue.store.begin_upload().map_err(Error::into_status)?;
     let spool = Spool::for_papers(&upload.work(), &spec, !settings.no_corpus);
     let mut spool = spool.map_err(Error::into_status)?;
+    spool.remove_notices(spec.removes_notices(settings.keep_notices));
     let mut count = 0;
     let note = loop {
         match parts.next().await? {
@@ -85,6 +86,7 @@ pub async fn receive(
     }
     let settings = Some(settings);
     let added = block_in_place(|| {
+        let notices = spool.notices();
         let spooled = spool.finish()?;
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
         let job = Job {
@@ -92,6 +94,7 @@ pub async fn receive(
             submitted: now.as_secs() as i64,
             documents: spooled.documents,
             duplicates: spooled.duplicates,
+            notices,
             ..Job::default()
         };
         queue.add(upload, &Submission { settings, note }, job)

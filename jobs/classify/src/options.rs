@@ -129,6 +129,7 @@ impl TrainOptions {
             threads: self.mining.threads,
             shard_size: self.mining.shard_size,
             keep_duplicates: self.mining.keep_duplicates,
+            keep_notices: self.mining.keep_notices,
             no_corpus: self.mining.no_corpus,
             input: self.mining.input.clone(),
             report: self.mining.report.clone(),

@@ -32,11 +32,14 @@ impl Client {
         // Another client's note means nothing here, and the model itself tells its settings.
         let mut facts = serde_json::from_slice(&submission.note).unwrap_or_else(|_| {
             let mut facts = RunFacts::default();
-            facts.read.records = job.documents + job.duplicates;
-            facts.options.keep_duplicates = submission.settings.is_some_and(|s| s.keep_duplicates);
+            facts.read.records = job.documents + job.duplicates + job.notices;
+            let settings = submission.settings.unwrap_or_default();
+            facts.options.keep_duplicates = settings.keep_duplicates;
+            facts.options.keep_notices = settings.keep_notices;
             facts
         });
         facts.read.duplicates = job.duplicates;
+        facts.read.notices = job.notices;
         facts.seconds.text = job.text_seconds;
         facts.seconds.train = job.train_seconds;
         facts.seconds.report = job.documents_seconds;

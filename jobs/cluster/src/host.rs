@@ -50,6 +50,7 @@ pub(crate) struct Ticket {
     pub token: String,
     pub reading: ReadOptions,
     pub removes_duplicates: bool,
+    pub removes_notices: bool,
     pub input: HostedInput,
 }
 
@@ -89,6 +90,7 @@ impl Host {
                 ..options.read_options()
             },
             removes_duplicates: spec.removes_duplicates(),
+            removes_notices: spec.removes_notices(options.keep_notices),
             input,
         };
         let state = tempfile::tempdir().map_err(Error::temporary)?;

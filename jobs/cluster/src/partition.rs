@@ -14,7 +14,7 @@ use redian_proto::parts::{Entry, Fault, Offer, Rank};
 use redian_proto::v1::Chunk;
 use redian_proto::v1::parts_client::PartsClient;
 use redian_proto::{Numbering, TokenCounts};
-use redian_records::{Fingerprint, Paper, ReadError, ReadOptions, Record, Summary};
+use redian_records::{Fingerprint, Notice, Paper, ReadError, ReadOptions, Record, Summary};
 use redian_train::counts::Matrix;
 use redian_worker::{Link, Pinned};
 use tokio_stream::wrappers::ReceiverStream;
@@ -89,6 +89,11 @@ impl Partition {
                     _ => without_texts(&record),
                 };
                 spill.list(Entry::Record(Box::new(listed), fingerprint))?;
+                if ticket.removes_notices
+                    && let Some(notice) = Notice::of(&record)
+                {
+                    spill.mark(notice);
+                }
                 spill.document(&record)
             }
             Input::Dropped(record) => {

@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use redian_job::{Error, Result};
 use redian_proto::frames;
 use redian_proto::parts::{Entry, Listing};
+use redian_records::Notice;
 use serde::Serialize;
 
 /// A shard ends at so many documents or entries, or so many bytes of records.
@@ -45,6 +46,12 @@ impl SpillFile {
         }
         self.listing.entries.push(entry);
         Ok(())
+    }
+
+    /// Marks the entry that was listed last.
+    pub fn mark(&mut self, notice: Notice) {
+        let place = self.listing.entries.len() as u32 - 1;
+        self.listing.notices.insert(place, notice);
     }
 
     /// A record, or a list of integers.

@@ -102,6 +102,7 @@ impl Client {
         let mut upload = Upload::begin(self);
         upload.send(submit_request::Part::Settings(v1::Settings {
             no_corpus: request.options().no_corpus,
+            keep_notices: request.options().keep_notices,
             ..request.spec.clone().into()
         }))?;
         let (mut batch, mut bytes) = (Records::default(), 0);
@@ -121,6 +122,7 @@ impl Client {
         let mut facts = request.facts;
         let job = upload.end(note(facts.clone()))?;
         facts.read.duplicates = job.duplicates;
+        facts.read.notices = job.notices;
         self.control.emit(Event::Summary(facts.read.to_string()));
         Ok(job)
     }

@@ -192,6 +192,9 @@ pub struct Options {
     /// Keep records that repeat an earlier one
     #[arg(long)]
     pub keep_duplicates: bool,
+    /// Keep calls for papers, meeting notices, tables of contents, errata and the like
+    #[arg(long)]
+    pub keep_notices: bool,
 
     /// Train again on the papers that this run stores, under its settings unless flags change them
     #[arg(long, value_name = "RUN", help_heading = "Stored papers")]

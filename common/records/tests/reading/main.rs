@@ -3,6 +3,7 @@
 mod duplicates;
 mod formats;
 mod inputs;
+mod notices;
 mod properties;
 mod real_exports;
 mod support;

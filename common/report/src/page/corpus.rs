@@ -98,6 +98,10 @@ fn read(report: &Report) -> Vec<Fact> {
 fn name_of_cause(report: &Report, cause: Cause) -> &'static str {
     match cause {
         Cause::Duplicate => report.t("A duplicate of another record", "与其他记录重复"),
+        Cause::Notice => report.t(
+            "A call for papers, meeting notice, erratum or the like",
+            "征稿启事、会议消息、更正等非研究性文献",
+        ),
         Cause::Empty => report.t(
             "No title, abstract, text or keywords",
             "没有题名、摘要、正文和关键词",

@@ -56,14 +56,19 @@ impl Writer<'_> {
             "本研究使用 redian {version} 对{period} {documents} 篇文献进行分析。",
         )];
         if overview.dropped > 0 {
-            let duplicates = left_out
-                .by_cause
-                .get(&Cause::Duplicate)
-                .map_or(0, |all| all.0);
+            let count = |cause| left_out.by_cause.get(&cause).map_or(0, |all| all.0);
+            let (duplicates, notices) = (count(Cause::Duplicate), count(Cause::Notice));
             let records = grouped(overview.documents.saturating_add(overview.dropped));
-            let unusable = overview.dropped.saturating_sub(duplicates);
+            let unusable = overview.dropped.saturating_sub(duplicates + notices);
             let removed = [
                 (duplicates, self.report.t("as duplicates", "重复记录")),
+                (
+                    notices,
+                    self.report.t(
+                        "as notices (calls for papers, errata and the like)",
+                        "征稿启事、会议消息等非研究性文献",
+                    ),
+                ),
                 (
                     unusable,
                     self.report.t("for lack of usable text", "无可用文本的记录"),

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use redian_proto::parts::{Entry, Listing, Placement};
-use redian_records::UniqueIds;
+use redian_records::{Notice, UniqueIds};
 
 use super::{Shard, Spool, Spooled};
 use crate::Result;
@@ -33,22 +33,33 @@ impl PartSpool {
     pub fn part(&mut self, listings: &Path) -> Result<()> {
         let mut listings = FrameReader::open(listings.to_owned())?;
         let mut shards = Vec::new();
-        while let Some(Listing { documents, entries }) = listings.next_value()? {
+        while let Some(Listing {
+            documents,
+            entries,
+            notices,
+        }) = listings.next_value()?
+        {
             shards.push(documents);
             if entries.is_empty() {
                 self.spool.count += documents as usize;
             }
-            entries.into_iter().try_for_each(|entry| self.list(entry))?;
+            for (place, entry) in (0..).zip(entries) {
+                self.list(entry, notices.get(&place).copied())?;
+            }
         }
         self.parts.push(shards);
         Ok(())
     }
 
-    fn list(&mut self, entry: Entry) -> Result<()> {
+    pub fn notices(&self) -> u64 {
+        self.spool.notices()
+    }
+
+    fn list(&mut self, entry: Entry, notice: Option<Notice>) -> Result<()> {
         match entry {
             Entry::Record(mut record, fingerprint) => {
                 self.make_unique(&mut record.id, &record.source);
-                self.spool.add((*record).into(), fingerprint)
+                self.spool.add((*record).into(), fingerprint, notice)
             }
             Entry::Dropped(mut dropped) => {
                 self.make_unique(&mut dropped.id, &dropped.source);
@@ -67,15 +78,15 @@ impl PartSpool {
     /// Returns each part's placements too.
     pub fn finish(self) -> Result<(Spooled, Vec<Vec<Placement>>)> {
         let folder = self.spool.folder.clone();
-        let (spooled, groups) = self.spool.deduplicate()?;
-        let repeats = |index| groups.as_ref().and_then(|of| of.repeats(index)).is_some();
+        let (spooled, removals) = self.spool.screen()?;
         let (mut shards, mut pins, mut placements) = (Vec::new(), Vec::new(), Vec::new());
         let (mut listed, mut first) = (0, 0);
         for (part, sizes) in (0u32..).zip(self.parts) {
             let mut own = Vec::new();
             for size in sizes {
-                let duplicates =
-                    Vec::from_iter((0..size).filter(|&i| repeats(listed + i as usize)));
+                let duplicates = Vec::from_iter(
+                    (0..size).filter(|&i| removals.of(listed + i as usize).is_some()),
+                );
                 let documents = size - duplicates.len() as u32;
                 own.push(Placement { first, duplicates });
                 if documents > 0 {
