@@ -16,31 +16,32 @@ const GAP: &str = "  ";
 
 /// Prints the ranking, and says where the RUN is.
 pub fn print(outcome: &Outcome) -> Result<()> {
+    let (ranking, overview) = (&outcome.analysis.ranking, &outcome.analysis.overview);
     let terminal = Term::stdout();
     let (rows, columns) = if terminal.is_term() {
         (TERMINAL_ROWS, terminal.size().1.into())
     } else {
         (usize::MAX, PIPE_COLUMNS)
     };
-    let table = render(&outcome.ranking.hotspots, outcome.order, rows, columns);
+    let table = render(&ranking.hotspots, outcome.order, rows, columns);
     io::stdout()
         .write_all(table.as_bytes())
         .map_err(Error::Output)?;
-    if outcome.ranking.lacks_background() {
+    if ranking.lacks_background() {
         say("\nNo topic is spread over all the papers: the background is probably one more theme.");
     }
-    if let Some(choice) = &outcome.ranking.choice {
-        say(&explain(choice, outcome.ranking.hotspots.len()));
+    if let Some(choice) = &ranking.choice {
+        say(&explain(choice, ranking.hotspots.len()));
     }
-    let dropped = match outcome.dropped {
+    let dropped = match overview.dropped {
         0 => String::new(),
         dropped => format!(" ({dropped} more left out: see dropped.csv)"),
     };
     let report = outcome.folder.join("report.html");
-    let topics = outcome.ranking.hotspots.len();
+    let topics = ranking.hotspots.len();
     say(&format!(
         "\n{topics} topics in {} documents{dropped}. Open {}",
-        outcome.documents,
+        overview.documents,
         report.display()
     ));
     Ok(())

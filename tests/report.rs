@@ -4,6 +4,8 @@
 use std::collections::BTreeMap;
 
 use calamine::{Data, Reader, Xlsx};
+use redian_engine::{Analysis, RunFacts, RunView};
+use redian_report::{BYTE_ORDER_MARK, Language, Report, tables};
 use serde_json::{Value, json};
 
 use crate::harness::{Scratch, column};
@@ -303,4 +305,42 @@ fn a_corpus_beyond_the_limit_says_where_its_documents_are() {
     assert!(page(&scratch).contains("sample of 100,000 of the 100,002 documents"));
     let sheet = &sheets(&scratch)["documents"];
     assert!(sheet.len() == 1 && sheet[0][0].to_string().contains("documents.csv"));
+}
+
+#[test]
+fn an_analysis_read_back_from_json_draws_the_same_files_without_the_model() {
+    let scratch = Scratch::with_example();
+    scratch.write("more.jsonl", r#"{"id": "wordless", "title": "Of the"}"#);
+    scratch.write("names.csv", "1,My own name");
+    scratch.ok("mine papers.jsonl more.jsonl --topics 4,6 --seeds 2 --sweeps 20");
+    scratch.ok("report hotspots --names names.csv --rank-by growth --lang zh");
+    let (run, written) = (scratch.path("hotspots"), scratch.files("hotspots"));
+    let (mut view, facts) = (
+        RunView::open(&run).unwrap(),
+        RunFacts::of_run(&run).unwrap(),
+    );
+    facts.apply_to(&mut view);
+    assert_eq!(view.corpus().unwrap().paper_count(), 201);
+    let analysis = Analysis::of(&view, &facts.options.report.analysis_settings()).unwrap();
+    let json = serde_json::to_string(&analysis).unwrap();
+    std::fs::remove_dir_all(run).unwrap();
+
+    let analysis: Analysis = serde_json::from_str(&json).unwrap();
+    let report = Report::of(&analysis, Language::Chinese);
+    let mut page = Vec::new();
+    report.write_page(&mut page).unwrap();
+    let mut drawn = vec![("report.html", page)];
+    drawn.extend(redian_report::figures(&report).map(|(name, svg)| (name, svg.into_bytes())));
+    let records = [
+        tables::listed(&analysis.listing.documents),
+        tables::dropped(&analysis.left_out.first),
+    ];
+    for table in tables::results(&report).into_iter().chain(records) {
+        let csv = [BYTE_ORDER_MARK, &table.csv_header(), &table.csv_rows()].concat();
+        drawn.push((table.file, csv));
+    }
+    assert!(drawn.len() > 15);
+    for (name, bytes) in drawn {
+        assert!(written[name] == bytes, "{name}");
+    }
 }

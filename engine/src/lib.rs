@@ -17,6 +17,7 @@ pub use infer::infer;
 pub use mine::mine;
 pub use papers::papers;
 pub use records::records;
+pub use redian_analysis::{Analysis, RunView};
 pub use redian_classifiers as classify;
 pub use redian_cluster as cluster;
 pub use redian_hotspots::{Hotspot, Ranking};

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
+use redian_analysis::RunView;
 use redian_job::{Control, Event, ReportOptions, Result};
-use redian_model::{SavedModel, StagedRun, layout};
-use redian_run::{Outcome, RunFacts, publish_opened};
+use redian_model::StagedRun;
+use redian_run::{Outcome, RunFacts, publish_view};
 
 use crate::names;
 
@@ -15,15 +16,15 @@ pub fn report(
     names: Option<&Path>,
     control: &Control,
 ) -> Result<Outcome> {
-    let saved = SavedModel::open(&run.join(layout::MODEL))?;
+    let view = RunView::open(run)?;
     let mut facts = earlier_facts(run, control);
     facts.seconds.report = 0.0;
     facts.options.report.rank_by = options.rank_by.or(facts.options.report.rank_by);
     facts.options.report.lang = options.lang.or(facts.options.report.lang);
     if let Some(path) = names {
-        facts.names = names::read(path, saved.fitted().model.topics())?;
+        facts.names = names::read(path, view.topics())?;
     }
-    publish_opened(StagedRun::redraw(run)?, &saved, &facts, control)
+    publish_view(StagedRun::redraw(run)?, view, &facts, control)
 }
 
 /// The model alone is enough for a report.

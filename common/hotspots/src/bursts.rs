@@ -5,6 +5,7 @@ use std::ops::Range;
 use libm::{log, log1p};
 use redian_lda::TopicModel;
 use redian_model::TermInYear;
+use serde::{Deserialize, Serialize};
 
 use crate::Year;
 
@@ -13,7 +14,7 @@ const RATE: f64 = 2.0;
 const HIGHEST_RATE: f64 = 0.9999;
 const LEAST_DOCUMENTS: u64 = 5;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Burst {
     pub term: String,
     pub start: i32,
@@ -46,7 +47,7 @@ pub fn find(
             continue;
         }
         tested += 1;
-        let home = model.table().row(word).max_by_key(|&(_, count)| count);
+        let main_topic = model.table().row(word).max_by_key(|&(_, count)| count);
         let found = spans(&counts, &sizes)
             .into_iter()
             .map(|(span, strength)| Burst {
@@ -55,7 +56,7 @@ pub fn find(
                 end: years[span.end - 1].year,
                 strength,
                 documents: counts[span].iter().sum(),
-                topic: home.map_or(0, |(topic, _)| topic),
+                topic: main_topic.map_or(0, |(topic, _)| topic),
             });
         bursts.extend(found.filter(|burst| burst.documents >= LEAST_DOCUMENTS));
     }
@@ -77,15 +78,15 @@ fn spans(counts: &[u64], sizes: &[u64]) -> Vec<(Range<usize>, f64)> {
     let gains: Vec<f64> = counts.iter().zip(sizes).map(gain).collect();
     let entry = log(counts.len() as f64);
 
-    // The best path's worth, by its last state; and for each batch, whether such a path was raised before it.
-    let mut worth = [0.0, f64::NEG_INFINITY];
+    // The best path's score, by its last state; and for each batch, whether such a path was raised before it.
+    let mut score = [0.0, f64::NEG_INFINITY];
     let mut was_raised = Vec::with_capacity(gains.len());
     for gain in &gains {
-        let [low, high] = worth;
+        let [low, high] = score;
         was_raised.push([high > low, high > low - entry]);
-        worth = [low.max(high), high.max(low - entry) + gain];
+        score = [low.max(high), high.max(low - entry) + gain];
     }
-    let mut is_raised = worth[1] > worth[0];
+    let mut is_raised = score[1] > score[0];
     let mut spans: Vec<(Range<usize>, f64)> = Vec::new();
     for batch in (0..gains.len()).rev() {
         match spans.last_mut() {
@@ -157,15 +158,15 @@ mod tests {
             let sizes: Vec<u64> = (0..BATCHES).map(|_| 20 + below(200)).collect();
             let counts: Vec<u64> = sizes.iter().map(|size| 1 + below(size / 3)).collect();
             let cost = |path| cost(path, &counts, &sizes);
-            let (mut path, mut worth) = (0, 0.0);
+            let (mut path, mut score) = (0, 0.0);
             for (span, strength) in spans(&counts, &sizes) {
                 span.for_each(|batch| path |= 1 << batch);
-                worth += strength - (BATCHES as f64).ln();
+                score += strength - (BATCHES as f64).ln();
                 seen += 1;
             }
             let least = (0..1 << BATCHES).map(cost).fold(f64::INFINITY, f64::min);
             assert!((cost(path) - least).abs() < 1e-9);
-            assert!((cost(0) - worth - least).abs() < 1e-9);
+            assert!((cost(0) - score - least).abs() < 1e-9);
         }
         assert!(seen > 100);
     }

@@ -1,5 +1,7 @@
 //! The years of a corpus, and which of them to read with care.
 
+use serde::{Deserialize, Serialize};
+
 const THIN_DOCUMENTS: u64 = 20;
 /// Years that lie farther than this from all others, and hold few papers, are taken as mistyped:
 /// one such paper would outweigh the rest in every slope.
@@ -7,7 +9,7 @@ const STRAY_GAP: u32 = 15;
 const STRAY_DOCUMENTS: u64 = 2;
 const STRAY_PART: u64 = 100;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Year {
     pub year: i32,
     pub documents: u64,
@@ -17,8 +19,8 @@ pub struct Year {
     pub partial: bool,
 }
 
-/// Parts the documents of each year, in rising order, into the sound years and the stray ones.
-pub fn sort_out(documents: impl Iterator<Item = (i32, u64)>) -> (Vec<Year>, Vec<Year>) {
+/// Splits the years, which come in rising order, into the usable years and the stray ones.
+pub fn separate_strays(documents: impl Iterator<Item = (i32, u64)>) -> (Vec<Year>, Vec<Year>) {
     let year = |(year, documents)| Year {
         year,
         documents,
@@ -27,15 +29,16 @@ pub fn sort_out(documents: impl Iterator<Item = (i32, u64)>) -> (Vec<Year>, Vec<
     };
     let all: Vec<Year> = documents.map(year).collect();
     let size = |years: &[Year]| years.iter().map(|year| year.documents).sum::<u64>();
-    let eras = || all.chunk_by(|a, b| a.year.abs_diff(b.year) <= STRAY_GAP);
+    let groups = || all.chunk_by(|a, b| a.year.abs_diff(b.year) <= STRAY_GAP);
     let few = STRAY_DOCUMENTS.max(size(&all) / STRAY_PART);
-    let has_body = eras().any(|era| size(era) > few);
-    let (stray, sound): (Vec<_>, Vec<_>) = eras().partition(|era| has_body && size(era) <= few);
-    let mut sound = sound.concat();
-    if let [.., before, last] = sound.as_mut_slice() {
+    let has_large_group = groups().any(|group| size(group) > few);
+    let (stray, usable): (Vec<_>, Vec<_>) =
+        groups().partition(|group| has_large_group && size(group) <= few);
+    let mut usable = usable.concat();
+    if let [.., before, last] = usable.as_mut_slice() {
         last.partial = 2 * last.documents < before.documents;
     }
-    (sound, stray.concat())
+    (usable, stray.concat())
 }
 
 /// The years of one or two papers that each weigh over a third in every slope.
@@ -46,10 +49,11 @@ pub fn overweight_years(years: &[Year]) -> Vec<Year> {
             .sum()
     };
     let middle = sum(&|year| year) / sum(&|_| 1.0);
-    let lever = |year: f64| (year - middle) * (year - middle);
-    let all = sum(&lever);
+    let leverage = |year: f64| (year - middle) * (year - middle);
+    let all = sum(&leverage);
     let outweighs = |of: &&Year| {
-        of.documents <= STRAY_DOCUMENTS && 3.0 * of.documents as f64 * lever(of.year.into()) > all
+        of.documents <= STRAY_DOCUMENTS
+            && 3.0 * of.documents as f64 * leverage(of.year.into()) > all
     };
     years.iter().filter(outweighs).copied().collect()
 }
@@ -59,8 +63,8 @@ mod tests {
     use super::*;
 
     fn years(documents: &[(i32, u64)]) -> [Vec<i32>; 2] {
-        let (sound, stray) = sort_out(documents.iter().copied());
-        [sound, stray].map(|years| years.iter().map(|year| year.year).collect())
+        let (usable, stray) = separate_strays(documents.iter().copied());
+        [usable, stray].map(|years| years.iter().map(|year| year.year).collect())
     }
 
     #[test]
@@ -74,10 +78,10 @@ mod tests {
     #[test]
     fn a_lone_paper_is_overweight_only_far_from_a_narrow_corpus() {
         let overweight = |documents: &[(i32, u64)]| {
-            let (years, _) = sort_out(documents.iter().copied());
+            let (years, _) = separate_strays(documents.iter().copied());
             Vec::from_iter(overweight_years(&years).iter().map(|year| year.year))
         };
-        // Against the others' 25, its lever is about 12² or 2².
+        // Against the others' 25, its leverage is about 12² or 2².
         assert_eq!(overweight(&[(2008, 1), (2019, 50), (2020, 50)]), [2008]);
         assert!(overweight(&[(2018, 1), (2019, 50), (2020, 50)]).is_empty());
         assert!(overweight(&[(2008, 9), (2019, 50), (2020, 50)]).is_empty());
@@ -87,7 +91,7 @@ mod tests {
     #[test]
     fn thin_and_partial_years_are_marked() {
         let marks = |last| {
-            let (years, _) = sort_out([(2001, 19), (2002, 60), (2003, last)].into_iter());
+            let (years, _) = separate_strays([(2001, 19), (2002, 60), (2003, last)].into_iter());
             let marks = years.iter().map(|year| (year.thin, year.partial));
             marks.collect::<Vec<_>>()
         };

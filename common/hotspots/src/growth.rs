@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use crate::columns::Totals;
 use crate::student;
 
@@ -10,7 +12,7 @@ const LEVEL: f64 = 0.05;
 /// Sums of weights are no finer than this, so a constant weight never shows a trend.
 const LEAST_ERROR: f64 = 1e-12;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Growth {
     /// The change of share in a year.
     pub slope: f64,
@@ -22,7 +24,7 @@ pub struct Growth {
     pub trend: Trend,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Trend {
     Rising,
     Falling,
@@ -40,7 +42,7 @@ impl fmt::Display for Trend {
 }
 
 /// Why a corpus shows no growth.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum NoTrends {
     NoYears,
     OneYear,
@@ -56,16 +58,16 @@ pub fn of_topics(years: &[(i32, &Totals)]) -> Result<Vec<Growth>, NoTrends> {
         _ if documents < LEAST_DOCUMENTS => return Err(NoTrends::TooFewDocuments),
         [(_, totals), ..] => totals.weights.len(),
     };
-    let freedom = documents as f64 - 2.0;
+    let degrees = documents as f64 - 2.0;
     let lines: Vec<_> = (0..topics).map(|topic| fit_line(years, topic)).collect();
-    let chances = lines
+    let p_values = lines
         .iter()
-        .map(|(slope, error)| student::two_tails(slope / error, freedom));
-    let reach = student::critical(LEVEL, freedom);
+        .map(|(slope, error)| student::two_tails(slope / error, degrees));
+    let critical_t = student::critical(LEVEL, degrees);
     let growth = |(&(slope, error), p): (&(f64, f64), f64)| Growth {
         slope,
-        low: slope - reach * error,
-        high: slope + reach * error,
+        low: slope - critical_t * error,
+        high: slope + critical_t * error,
         p,
         trend: match (p <= LEVEL, slope > 0.0) {
             (false, _) => Trend::Steady,
@@ -75,7 +77,7 @@ pub fn of_topics(years: &[(i32, &Totals)]) -> Result<Vec<Growth>, NoTrends> {
     };
     Ok(lines
         .iter()
-        .zip(correct(chances.collect()))
+        .zip(adjust(p_values.collect()))
         .map(growth)
         .collect())
 }
@@ -94,8 +96,8 @@ fn fit_line(years: &[(i32, &Totals)], topic: usize) -> (f64, f64) {
     let documents = sum(&|_, n, _| n);
     let middle = sum(&|year, n, _| year * n) / documents;
     let mean = sum(&|_, _, totals| totals.weights[topic]) / documents;
-    let lever = |year: f64| (year - middle) * (year - middle);
-    let spread = sum(&|year, n, _| n * lever(year));
+    let leverage = |year: f64| (year - middle) * (year - middle);
+    let spread = sum(&|year, n, _| n * leverage(year));
     let slope = sum(&|year, _, totals| (year - middle) * totals.weights[topic]) / spread;
     let residuals = |year: f64, n: f64, totals: &Totals| {
         let line = mean + slope * (year - middle);
@@ -103,29 +105,29 @@ fn fit_line(years: &[(i32, &Totals)], topic: usize) -> (f64, f64) {
         (totals.squared_weights[topic] - cross + n * line * line).max(0.0)
     };
     let classical = sum(&residuals) / spread;
-    let levered = sum(&|year, n, totals| lever(year) * residuals(year, n, totals));
-    let robust = documents * levered / (spread * spread);
+    let weighted = sum(&|year, n, totals| leverage(year) * residuals(year, n, totals));
+    let robust = documents * weighted / (spread * spread);
     let variance = classical.max(robust) / (documents - 2.0);
     (slope, variance.sqrt().max(LEAST_ERROR))
 }
 
 /// Benjamini and Hochberg's adjusted p-values.
-fn correct(mut chances: Vec<f64>) -> Vec<f64> {
-    let mut order: Vec<usize> = (0..chances.len()).collect();
-    order.sort_by(|&a, &b| chances[a].total_cmp(&chances[b]));
+fn adjust(mut p_values: Vec<f64>) -> Vec<f64> {
+    let mut order: Vec<usize> = (0..p_values.len()).collect();
+    order.sort_by(|&a, &b| p_values[a].total_cmp(&p_values[b]));
     let mut least = 1f64;
     for (place, &test) in order.iter().enumerate().rev() {
-        least = least.min(chances[test] * order.len() as f64 / (place + 1) as f64);
-        chances[test] = least;
+        least = least.min(p_values[test] * order.len() as f64 / (place + 1) as f64);
+        p_values[test] = least;
     }
-    chances
+    p_values
 }
 
 #[cfg(test)]
 mod tests {
     #[test]
-    fn corrected_chances_never_fall_as_the_raw_ones_rise() {
-        let corrected = super::correct(vec![0.04, 0.005, 0.9, 0.03]);
+    fn adjusted_p_values_never_fall_as_the_raw_ones_rise() {
+        let corrected = super::adjust(vec![0.04, 0.005, 0.9, 0.03]);
         let expected = [0.04 * 4.0 / 3.0, 0.02, 0.9, 0.04 * 4.0 / 3.0];
         for (found, expected) in corrected.iter().zip(expected) {
             assert!((found - expected).abs() < 1e-12, "{corrected:?}");

@@ -2,9 +2,11 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Growth, Paper, Phrase, ScoredWord, names};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Hotspot {
     /// From 1.
@@ -13,10 +15,10 @@ pub struct Hotspot {
     pub topic: usize,
     pub name: String,
     pub background: bool,
-    /// The background lies as a theme does, so the corpus may have no true one.
+    /// The background looks like a real theme, so the corpus may have no true one.
     pub concentrated: bool,
     pub tiny: bool,
-    /// It lies as the background does: a lesser part of many papers, and the main topic of few.
+    /// Like the background, it is a lesser part of many papers, and the main topic of few.
     pub generic: bool,
     /// Other seeds find nothing much like it.
     pub unstable: bool,
@@ -55,7 +57,7 @@ pub struct Hotspot {
 }
 
 /// A topic among one year's documents.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct InYear {
     pub share: f64,
     /// Those in which it is the strongest topic.

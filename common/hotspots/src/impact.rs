@@ -27,8 +27,8 @@ impl Percentiles {
         let mut table = BTreeMap::new();
         let years = || cells.chunk_by(|a, b| a.0.0 == b.0.0);
         // Counts that never differ within a year, such as all zeros, tell nothing.
-        let is_telling = years().any(|year| year.len() > 1);
-        for year in years().filter(|_| is_telling) {
+        let is_informative = years().any(|year| year.len() > 1);
+        for year in years().filter(|_| is_informative) {
             let all: u64 = year.iter().map(|&(_, papers)| papers).sum();
             let mut below = 0;
             for &(key, papers) in year {

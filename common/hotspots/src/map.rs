@@ -5,7 +5,7 @@
 
 use redian_lda::TopicModel;
 
-use crate::likeness::columns;
+use crate::similarity::columns;
 
 const STEPS: usize = 60;
 /// An axis with less variance than this is rounding alone.

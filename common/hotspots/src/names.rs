@@ -28,7 +28,7 @@ pub fn of(topics: &[Vec<ScoredWord>]) -> Vec<String> {
     }
     let mut taken = HashSet::new();
     let name = |(topic, words): (usize, &Vec<ScoredWord>)| {
-        let terms = telling_terms(words, &listed_by);
+        let terms = best_terms(words, &listed_by);
         let usual = usual_length(&terms);
         let length = (usual.max(1)..=terms.len().min(2 * TERMS)).find(|&length| {
             let mut set = terms[..length].to_vec();
@@ -65,11 +65,11 @@ fn join(terms: &[&str]) -> String {
     })
 }
 
-/// A topic's terms, the most telling first, with no word in two of them.
-fn telling_terms<'a>(words: &'a [ScoredWord], listed_by: &HashMap<&str, u32>) -> Vec<&'a str> {
+/// A topic's terms, the most informative first, with no word in two of them.
+fn best_terms<'a>(words: &'a [ScoredWord], listed_by: &HashMap<&str, u32>) -> Vec<&'a str> {
     let term = |scored: &'a ScoredWord| Term::new(scored, listed_by[scored.word.as_str()]);
     let mut terms: Vec<Term> = words.iter().map(term).collect();
-    terms.sort_by(|a, b| b.appeal.total_cmp(&a.appeal));
+    terms.sort_by(|a, b| b.weight.total_cmp(&a.weight));
     let mut chosen: Vec<&Term> = Vec::new();
     for term in &terms {
         let is_new = |term: &&Term| chosen.iter().all(|held| !held.overlaps(term));
@@ -108,7 +108,7 @@ struct Term<'a> {
     initials: String,
     score: f64,
     /// The score, raised for a term that says much by itself, and lowered for one that many topics list.
-    appeal: f64,
+    weight: f64,
 }
 
 impl<'a> Term<'a> {
@@ -119,7 +119,7 @@ impl<'a> Term<'a> {
             .iter()
             .map(|unit| if is_chinese(unit) { 0.5 } else { 1.0 })
             .sum();
-        let substance = if word.chars().count() < 2 {
+        let length_bonus = if word.chars().count() < 2 {
             0.25
         } else {
             words.clamp(1.0, WHOLE_TERM)
@@ -132,7 +132,7 @@ impl<'a> Term<'a> {
                 .collect(),
             units,
             score: *score,
-            appeal: score * substance / f64::from(listed_by).sqrt(),
+            weight: score * length_bonus / f64::from(listed_by).sqrt(),
         }
     }
 

@@ -1,12 +1,13 @@
 //! The few papers that stand for each topic.
 
 use redian_model::DocumentRow;
+use serde::{Deserialize, Serialize};
 
 use crate::strongest;
 
 const LISTED: usize = 5;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Paper {
     pub id: String,
     pub title: String,

@@ -43,7 +43,7 @@ fn sets(row: &DocumentRow) -> impl Iterator<Item = Option<i32>> {
 }
 
 /// What the first pass finds.
-pub struct Survey {
+pub struct FirstPass {
     pub totals: BySet<Totals>,
     pub papers: Vec<Lists>,
     pub spellings: Spellings,
@@ -51,7 +51,7 @@ pub struct Survey {
     downloads: Percentiles,
 }
 
-impl Survey {
+impl FirstPass {
     fn new(topics: usize) -> Self {
         Self {
             totals: BySet::new(),
@@ -63,19 +63,19 @@ impl Survey {
     }
 
     fn of(model: &TopicModel, speller: &Speller, rows: &[DocumentRow]) -> Self {
-        let mut survey = Self::new(model.topics());
+        let mut first_pass = Self::new(model.topics());
         let texts = rows
             .iter()
             .flat_map(|row| row.keywords.iter().chain([&row.title]));
-        survey.spellings = speller.count(texts.map(String::as_str));
+        first_pass.spellings = speller.count(texts.map(String::as_str));
         for row in rows {
             let weights = model.topic_weights(&row.topics);
-            sets(row).for_each(|set| survey.totals_of(set).add(&weights));
-            papers::add(&mut survey.papers, row, &weights);
-            survey.citations.add(row.year, row.citations);
-            survey.downloads.add(row.year, row.downloads);
+            sets(row).for_each(|set| first_pass.totals_of(set).add(&weights));
+            papers::add(&mut first_pass.papers, row, &weights);
+            first_pass.citations.add(row.year, row.citations);
+            first_pass.downloads.add(row.year, row.downloads);
         }
-        survey
+        first_pass
     }
 
     fn totals_of(&mut self, set: Option<i32>) -> &mut Totals {
@@ -99,8 +99,8 @@ impl Survey {
 }
 
 /// What all three find.
-pub struct Findings {
-    pub survey: Survey,
+pub struct Statistics {
+    pub first_pass: FirstPass,
     pub background: usize,
     pub jsd: BySet<Vec<f64>>,
     pub citations: Impact,
@@ -111,20 +111,20 @@ pub fn run<I: Iterator<Item = Result<Block<DocumentRow>, E>>, E: From<Error>>(
     model: &TopicModel,
     speller: &Speller,
     mut documents: impl FnMut() -> Result<I, E>,
-) -> Result<Findings, E> {
+) -> Result<Statistics, E> {
     let topics = model.topics();
-    let mut survey = Survey::new(topics);
-    let first = |rows: &[DocumentRow]| Survey::of(model, speller, rows);
+    let mut first_pass = FirstPass::new(topics);
+    let first = |rows: &[DocumentRow]| FirstPass::of(model, speller, rows);
     map_in_order(documents()?, first, |more| {
-        survey.merge(more);
+        first_pass.merge(more);
         Ok(())
     })?;
 
-    let scorers = survey.totals.iter();
+    let scorers = first_pass.totals.iter();
     let scorers: BySet<_> = scorers
         .map(|(&set, sums)| (set, Scorer::new(sums)))
         .collect();
-    let (cited, downloaded) = (survey.citations.table(), survey.downloads.table());
+    let (cited, downloaded) = (first_pass.citations.table(), first_pass.downloads.table());
     let nothing = || {
         let impacts = (Impact::new(topics), Impact::new(topics));
         (Sums::default(), vec![0.0; topics], impacts)
@@ -155,7 +155,7 @@ pub fn run<I: Iterator<Item = Result<Block<DocumentRow>, E>>, E: From<Error>>(
     })?;
 
     let scales = sums.map(columns::scales);
-    let background = columns::background(&survey.totals[&None], &scales[&None], &squares);
+    let background = columns::background(&first_pass.totals[&None], &scales[&None], &squares);
     let third = |rows: &[DocumentRow]| {
         let mut nats = Sums::default();
         for row in rows {
@@ -172,8 +172,8 @@ pub fn run<I: Iterator<Item = Result<Block<DocumentRow>, E>>, E: From<Error>>(
         nats.merge(more);
         Ok(())
     })?;
-    Ok(Findings {
-        survey,
+    Ok(Statistics {
+        first_pass,
         background,
         jsd: nats.map(columns::in_bits),
         citations,

@@ -16,7 +16,7 @@ const MOST_USES_OF_A_WORD: usize = 2;
 /// In place of a word: any segment at all.
 const ANY: u32 = u32::MAX;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Phrase {
     /// In their usual order.
@@ -38,7 +38,7 @@ impl Phrase {
         }
     }
 
-    /// A plus parts the two where a space could not.
+    /// A plus sign separates the two if either contains a space.
     pub fn text(&self) -> String {
         let has_space = self.words.iter().any(|word| word.contains(' '));
         self.words.join(if has_space { " + " } else { " " })
@@ -98,7 +98,7 @@ impl PairCounts {
 
     /// By topic, and the best first.
     pub fn best(&self) -> Vec<WordPair> {
-        let mut pairs = Vec::from_iter(self.0.keys().filter_map(|&key| self.judge(key)));
+        let mut pairs = Vec::from_iter(self.0.keys().filter_map(|&key| self.phrase(key)));
         pairs.sort_unstable_by(|a, b| {
             let by_score = a.topic.cmp(&b.topic).then(b.score.total_cmp(&a.score));
             by_score.then(a.words.cmp(&b.words))
@@ -119,7 +119,7 @@ impl PairCounts {
     }
 
     /// The pair, if it is a phrase and this is its usual order.
-    fn judge(&self, (topic, first, second): (u16, u32, u32)) -> Option<WordPair> {
+    fn phrase(&self, (topic, first, second): (u16, u32, u32)) -> Option<WordPair> {
         let count = |first, second| self.0.get(&(topic, first, second)).copied().unwrap_or(0);
         let (forward, backward) = (count(first, second), count(second, first));
         let segments = forward.saturating_add(backward);

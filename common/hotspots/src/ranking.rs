@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use redian_lda::ModelKind;
 use redian_model::{Block, Choice, DocumentRow, Error, Fitted, SavedModel};
+use serde::{Deserialize, Serialize};
 
 use crate::columns::Totals;
 use crate::spelling::Speller;
@@ -15,9 +16,9 @@ use crate::{best_matches, bursts, calendar, growth, map, names, passes};
 pub const TINY_DOCUMENTS: u64 = 5;
 const WORDS: usize = 15;
 const PHRASES: usize = 10;
-/// A phrase with fewer tokens in a topic may have strayed there.
+/// A phrase with fewer tokens in a topic may be there by chance.
 const PHRASE_TOKENS: f64 = 3.0;
-/// A background with this concentration lies as a theme does.
+/// Above this concentration the background topic looks like a real theme.
 const CONCENTRATED: f64 = 2.0 / 3.0;
 /// A topic is generic if its concentration is under this part of the median one's.
 const GENERIC: f64 = 2.0 / 3.0;
@@ -25,7 +26,7 @@ const GENERIC: f64 = 2.0 / 3.0;
 const NEAR_DUPLICATE: f64 = 0.8;
 const STABLE: f64 = 0.6;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum RankBy {
     /// By divergence from the background.
@@ -37,7 +38,7 @@ pub enum RankBy {
     Impact,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Ranking {
     /// By rank. Tiny topics follow the others, and the background comes last.
@@ -78,19 +79,19 @@ impl Ranking {
         let mut words = best_words(model, vocabulary, WORDS, |_, _| true);
         let names = names::of(&words);
         let mut found = passes::run(model, &Speller::new(&names), documents)?;
-        let (background, by_set) = (found.background, &found.survey.totals);
+        let (background, by_set) = (found.background, &found.first_pass.totals);
         let totals = &by_set[&None];
 
         let dated = by_set
             .iter()
             .filter_map(|(&year, of)| Some((year?, of.documents)));
         let undated = totals.documents - dated.clone().map(|(_, count)| count).sum::<u64>();
-        let (years, stray_years) = calendar::sort_out(dated);
+        let (years, stray_years) = calendar::separate_strays(dated);
         let by_year: Vec<_> = (years.iter().map(|year| year.year))
             .map(|year| (year, &by_set[&Some(year)]))
             .collect();
         let growth = growth::of_topics(&by_year);
-        let courses: Vec<_> = (by_year.iter())
+        let yearly: Vec<_> = (by_year.iter())
             .map(|&(year, totals)| in_year(totals, &found.jsd[&Some(year)], background))
             .collect();
         let (bursts, chance_strength) =
@@ -103,10 +104,10 @@ impl Ranking {
                 .filter(|&topic| is_theme(topic))
                 .map(|topic| totals.concentration(topic)),
         );
-        let ((twins, positions), (phrases, mut probable)) = rayon::join(
+        let ((nearest, positions), (phrases, mut probable)) = rayon::join(
             || {
-                let twins = best_matches(model, model, |a, b| a != b && !is_tiny(b));
-                (twins, map::positions(model))
+                let nearest = best_matches(model, model, |a, b| a != b && !is_tiny(b));
+                (nearest, map::positions(model))
             },
             || {
                 let counted: u64 = model.table().topic_totals().iter().sum();
@@ -123,12 +124,12 @@ impl Ranking {
         }
 
         let hotspot = |(topic, name): (usize, String)| {
-            let papers = std::mem::take(&mut found.survey.papers[topic]);
+            let papers = std::mem::take(&mut found.first_pass.papers[topic]);
             let stability = fitted.stability.as_ref().map(|of| of.cosines[topic]);
             let (documents, concentration) =
                 (totals.strongest_in[topic], totals.concentration(topic));
-            let twin =
-                twins[topic].filter(|&(_, cosine)| cosine >= NEAR_DUPLICATE && !is_tiny(topic));
+            let duplicate =
+                nearest[topic].filter(|&(_, cosine)| cosine >= NEAR_DUPLICATE && !is_tiny(topic));
             Hotspot {
                 rank: 0,
                 topic,
@@ -140,14 +141,14 @@ impl Ranking {
                 tiny: is_tiny(topic),
                 generic: is_theme(topic) && concentration < GENERIC * usual_concentration,
                 unstable: stability.is_some_and(|cosine| cosine < STABLE),
-                near_duplicate_of: twin.map(|(twin, _)| twin),
+                near_duplicate_of: duplicate.map(|(duplicate, _)| duplicate),
                 jsd: found.jsd[&None][topic],
                 share: totals.share(topic),
                 documents,
                 coherence: fitted.coherence[topic],
                 stability,
                 growth: growth.as_ref().ok().map(|of| of[topic]),
-                course: courses.iter().map(|year| year[topic]).collect(),
+                course: yearly.iter().map(|year| year[topic]).collect(),
                 impact: found.citations.of(topic),
                 download_impact: found.downloads.of(topic),
                 position: positions[topic],
@@ -169,7 +170,7 @@ impl Ranking {
                 most_cited: papers.most_cited,
             }
         };
-        let names = found.survey.spellings.apply(&names);
+        let names = found.first_pass.spellings.apply(&names);
         let mut ranking = Self {
             hotspots: names.into_iter().enumerate().map(hotspot).collect(),
             background_topic: background,
@@ -203,14 +204,14 @@ impl Ranking {
         self.order = Some(order)
             .filter(|&order| self.can_rank_by(order))
             .unwrap_or_default();
-        let standing = |hotspot: &Hotspot| Standing {
+        let sort_key = |hotspot: &Hotspot| SortKey {
             background: hotspot.background,
             tiny: hotspot.tiny,
             measure: measure(hotspot, self.order).unwrap_or_default(),
             topic: hotspot.topic,
         };
         self.hotspots
-            .sort_by(|a, b| standing(a).before(&standing(b)));
+            .sort_by(|a, b| sort_key(a).before(&sort_key(b)));
         for (hotspot, rank) in self.hotspots.iter_mut().zip(1..) {
             hotspot.rank = rank;
         }
@@ -227,14 +228,14 @@ fn measure(hotspot: &Hotspot, order: RankBy) -> Option<f64> {
 }
 
 /// What decides a rank.
-struct Standing {
+struct SortKey {
     background: bool,
     tiny: bool,
     measure: f64,
     topic: usize,
 }
 
-impl Standing {
+impl SortKey {
     fn before(&self, other: &Self) -> Ordering {
         ((self.background, self.tiny).cmp(&(other.background, other.tiny)))
             .then(other.measure.total_cmp(&self.measure))
@@ -244,19 +245,19 @@ impl Standing {
 
 /// Every topic among one year's documents.
 fn in_year(totals: &Totals, jsd: &[f64], background: usize) -> Vec<InYear> {
-    let standing = |topic| Standing {
+    let sort_key = |topic| SortKey {
         background: topic == background,
         tiny: totals.strongest_in[topic] < TINY_DOCUMENTS,
-        // One document spreads every topic alike.
+        // With one document, every topic has the same divergence.
         measure: match totals.documents {
             1 => totals.share(topic),
             _ => jsd[topic],
         },
         topic,
     };
-    let mut standings: Vec<_> = (0..jsd.len()).map(standing).collect();
-    standings.sort_by(Standing::before);
-    let mut ranked: Vec<_> = standings.iter().map(|of| of.topic).zip(1..).collect();
+    let mut keys: Vec<_> = (0..jsd.len()).map(sort_key).collect();
+    keys.sort_by(SortKey::before);
+    let mut ranked: Vec<_> = keys.iter().map(|of| of.topic).zip(1..).collect();
     ranked.sort_unstable();
     let point = |(topic, rank): (usize, usize)| InYear {
         share: totals.share(topic),

@@ -1,6 +1,6 @@
-//! Gives the words of names the capitals that folding took: BERT, WordNet, LLMs.
+//! Restores the capitals of the words in names: BERT, WordNet, LLMs.
 //!
-//! The papers' titles and keywords tell. A first capital alone does not count, since many titles give every word one.
+//! The papers' titles and keywords show the usual spelling. A first capital alone does not count, since many titles give every word one.
 
 use std::collections::{HashMap, HashSet};
 

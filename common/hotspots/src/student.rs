@@ -3,9 +3,9 @@
 use libm::{exp, lgamma, log, log1p};
 
 /// The chance of a value farther from 0 than `t`.
-pub fn two_tails(t: f64, freedom: f64) -> f64 {
+pub fn two_tails(t: f64, degrees: f64) -> f64 {
     // The regularised incomplete beta function, at x and with these parameters.
-    let (x, a, b) = (freedom / (freedom + t * t), freedom / 2.0, 0.5);
+    let (x, a, b) = (degrees / (degrees + t * t), degrees / 2.0, 0.5);
     if x <= 0.0 || x >= 1.0 {
         return x;
     }
@@ -19,11 +19,11 @@ pub fn two_tails(t: f64, freedom: f64) -> f64 {
 }
 
 /// The `t` for which [`two_tails`] is `chance`, if that is below 1,000.
-pub fn critical(chance: f64, freedom: f64) -> f64 {
+pub fn critical(chance: f64, degrees: f64) -> f64 {
     let (mut low, mut high) = (0.0, 1000.0);
     for _ in 0..60 {
         let middle = (low + high) / 2.0;
-        if two_tails(middle, freedom) > chance {
+        if two_tails(middle, degrees) > chance {
             low = middle;
         } else {
             high = middle;

@@ -3,8 +3,9 @@
 use rayon::prelude::*;
 use redian_lda::TopicModel;
 use redian_types::is_han;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ScoredWord {
     pub word: String,
     pub score: f64,
@@ -54,7 +55,7 @@ const PHRASE_CHARACTERS: usize = 4;
 
 /// Whether a term reads as several words: "neural network", 神经网络 or BP算法.
 pub fn is_phrase(term: &str) -> bool {
-    // What tells a sense from the others is no part of it.
+    // The label of a sense, in brackets, is not part of the term.
     let term = term.split_once('(').map_or(term, |(word, _)| word);
     term.contains(' ') || term.chars().any(is_han) && term.chars().count() >= PHRASE_CHARACTERS
 }

@@ -16,8 +16,8 @@ const LONGEST_LABEL: usize = 36;
 /// Rows of an id with its label and score, which stay empty if there are none.
 pub fn predictions<'a>(rows: impl Iterator<Item = (&'a str, Option<(&'a str, f64)>)>) -> Vec<u8> {
     let mut sheet = Sheet::new();
-    for (id, verdict) in rows {
-        match verdict {
+    for (id, reason_text) in rows {
+        match reason_text {
             Some((label, score)) => sheet.row([id, label, &format!("{score:.4}")]),
             None => sheet.row([id, "", ""]),
         }

@@ -1,11 +1,11 @@
-//! The tables, the figures and the page that show ranked hotspots. Users' text stays text in all
-//! of them.
+//! The tables, the figures and the page: an analysis goes in, and bytes come out. Users' text stays
+//! text in all of them.
 
 pub mod classes;
+mod deprecated;
 mod drawing;
 mod figures;
 mod language;
-mod listing;
 mod numbers;
 mod page;
 mod report;
@@ -14,11 +14,11 @@ mod table;
 pub mod tables;
 mod workbook;
 
+#[allow(deprecated)]
+pub use deprecated::{workbook, write_page};
 pub use figures::figures;
 pub use language::Language;
-pub use listing::{LeftOut, Listed, Listing};
-pub use page::write_page;
-pub use report::{Overview, Report};
+pub use redian_analysis::{LeftOut, Listed, Listing, Overview};
+pub use report::Report;
 pub use sheet::{BYTE_ORDER_MARK, unguard};
 pub use table::Table;
-pub use workbook::workbook;

@@ -25,7 +25,7 @@ pub fn percent(fraction: f64) -> String {
     fixed(100.0 * fraction, if fraction < 0.001 { 2 } else { 1 }) + "%"
 }
 
-/// A setting, without idle zeros.
+/// A setting, without trailing zeros.
 pub fn plain(value: f64) -> String {
     let digits = fixed(value, 4);
     digits

@@ -1,45 +1,36 @@
-//! What the tables, the figures and the page are drawn from.
+//! An analysis in one language: what the tables, the figures and the page are drawn from.
 
+use std::borrow::Cow;
+
+use redian_analysis::{Analysis, LeftOut, Listing, Overview, Training, Vocabulary};
 use redian_hotspots::{Burst, Hotspot, Ranking, Trend};
-use redian_model::Fitted;
-use redian_types::Summary;
 
 use crate::Language;
 use crate::numbers::span;
 
-/// The corpus in figures.
-pub struct Overview {
-    pub inputs: Vec<String>,
-    pub read: Summary,
-    pub documents: u64,
-    pub dropped: u64,
-    pub tokens: u64,
-    pub vocabulary: u64,
-}
-
+#[derive(Clone)]
 pub struct Report<'a> {
     pub(crate) ranking: &'a Ranking,
-    pub(crate) fitted: &'a Fitted,
     pub(crate) overview: &'a Overview,
+    pub(crate) training: Cow<'a, Training>,
+    pub(crate) vocabulary: Cow<'a, Vocabulary>,
+    pub(crate) listing: &'a Listing,
+    pub(crate) left_out: &'a LeftOut,
     pub(crate) language: Language,
     pub(crate) by_topic: Vec<&'a Hotspot>,
 }
 
 impl<'a> Report<'a> {
-    pub fn new(
-        ranking: &'a Ranking,
-        fitted: &'a Fitted,
-        overview: &'a Overview,
-        language: Language,
-    ) -> Self {
-        let mut by_topic = Vec::from_iter(&ranking.hotspots);
-        by_topic.sort_by_key(|hotspot| hotspot.topic);
+    pub fn of(analysis: &'a Analysis, language: Language) -> Self {
         Self {
-            ranking,
-            fitted,
-            overview,
+            ranking: &analysis.ranking,
+            overview: &analysis.overview,
+            training: Cow::Borrowed(&analysis.training),
+            vocabulary: Cow::Borrowed(&analysis.vocabulary),
+            listing: &analysis.listing,
+            left_out: &analysis.left_out,
             language,
-            by_topic,
+            by_topic: by_topic(&analysis.ranking),
         }
     }
 
@@ -51,7 +42,7 @@ impl<'a> Report<'a> {
         self.by_topic.len()
     }
 
-    /// By rank, without a true background.
+    /// By rank. The background counts only if it looks like a theme.
     pub(crate) fn themes(&self) -> impl Iterator<Item = &'a Hotspot> + use<'a> {
         let hotspots = self.ranking.hotspots.iter();
         hotspots.filter(|hotspot| !hotspot.background || hotspot.concentrated)
@@ -70,14 +61,14 @@ impl<'a> Report<'a> {
         slopes.fold(0.0, f64::max)
     }
 
-    /// A topic's name, where nothing else sets the background apart.
+    /// A topic's name, with a mark if it is the background.
     pub(crate) fn label(&self, hotspot: &Hotspot) -> String {
         let mark = self.t("(background) ", "（背景）");
         [if hotspot.background { mark } else { "" }, &hotspot.name].concat()
     }
 
-    /// Whether there are years enough to draw a course.
-    pub(crate) fn has_courses(&self) -> bool {
+    /// Whether there are enough years to draw a curve.
+    pub(crate) fn has_curves(&self) -> bool {
         self.ranking.years.len() > 1
     }
 
@@ -86,7 +77,7 @@ impl<'a> Report<'a> {
     }
 
     pub(crate) fn has_bursts(&self) -> bool {
-        self.has_courses() && !self.ranking.bursts.is_empty()
+        self.has_curves() && !self.ranking.bursts.is_empty()
     }
 
     /// Whether chance alone could have made it.
@@ -112,6 +103,12 @@ impl<'a> Report<'a> {
         let years = &self.ranking.years;
         Some(span(years.first()?.year, years.last()?.year))
     }
+}
+
+pub(crate) fn by_topic(ranking: &Ranking) -> Vec<&Hotspot> {
+    let mut hotspots = Vec::from_iter(&ranking.hotspots);
+    hotspots.sort_by_key(|hotspot| hotspot.topic);
+    hotspots
 }
 
 pub(crate) fn trend(hotspot: &Hotspot) -> Option<Trend> {

@@ -18,7 +18,7 @@ impl Sheet {
         for cell in cells {
             self.0
                 .write_field(guard(cell.as_ref()).as_bytes())
-                .expect("memory takes any cell");
+                .expect("writing to memory cannot fail");
         }
         self.0
             .write_record(None::<&[u8]>)
@@ -26,7 +26,7 @@ impl Sheet {
     }
 
     pub fn into_bytes(self) -> Vec<u8> {
-        self.0.into_inner().expect("memory takes any row")
+        self.0.into_inner().expect("writing to memory cannot fail")
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use redian_hotspots::{Hotspot, ScoredWord};
-use redian_lda::{ModelKind, TopicModel};
+use redian_lda::TopicModel;
 use redian_model::{Choice, DocumentRow, layout};
 use redian_text::VocabularyEntry;
 use redian_types::Dropped;
@@ -16,13 +16,13 @@ pub const DOCUMENTS_HEADER: &[u8] =
 
 /// The tables of results that the data allow.
 pub fn results<'a>(report: &'a Report) -> Vec<Table<'a>> {
-    let (choice, is_dated) = (&report.fitted.choice, !report.ranking.years.is_empty());
+    let (choice, is_dated) = (&report.ranking.choice, !report.ranking.years.is_empty());
     let tables = [
         Some(hotspots(&report.ranking.hotspots)),
         Some(topic_words(report)),
-        (report.fitted.kind == ModelKind::Sentence).then(|| phrases(report)),
+        report.training.by_sentence.then(|| phrases(report)),
         is_dated.then(|| trends(report)),
-        report.has_courses().then(|| bursts(report)),
+        report.has_curves().then(|| bursts(report)),
         (choice.as_ref()).map(|choice| choice_of_k(choice, report.topics())),
     ];
     tables.into_iter().flatten().collect()

@@ -2,33 +2,34 @@
 
 use std::io;
 
+use redian_analysis::MOST_ROWS;
 use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, Workbook, Worksheet, XlsxError};
 
 use crate::language::say;
-
 use crate::numbers::grouped;
 use crate::sheet::is_formula;
 use crate::table::{Cell, Column};
-use crate::{Language, LeftOut, Listing, Report, Table, tables};
+use crate::{Language, Report, Table, tables};
 
-/// A cell takes far longer to write than in CSV, and longer sheets would slow the whole run.
-pub(crate) const MOST_ROWS: usize = 20_000;
 /// Excel's limit, in UTF-16 units.
 const LONGEST_TEXT: usize = 32_767;
 /// The rows that decide a column's width.
 const MEASURED_ROWS: usize = 50;
 const WIDEST_COLUMN: usize = 60;
 
-pub fn workbook(report: &Report, listing: &Listing, left_out: &LeftOut) -> io::Result<Vec<u8>> {
-    let vocabulary = &report.fitted.vocabulary;
-    let kept_words = vocabulary.partition_point(|entry| entry.cut.is_none());
-    let records = [
-        (listing.total, tables::listed(&listing.documents)),
-        (report.overview.dropped, tables::dropped(&left_out.first)),
-        whole(tables::vocabulary(&vocabulary[..kept_words])),
-    ];
-    let results = tables::results(report).into_iter().map(whole);
-    assemble(results.chain(records), report.language).map_err(io::Error::other)
+impl Report<'_> {
+    pub fn workbook(&self) -> io::Result<Vec<u8>> {
+        let records = [
+            (self.listing.total, tables::listed(&self.listing.documents)),
+            (self.overview.dropped, tables::dropped(&self.left_out.first)),
+            (
+                self.vocabulary.kept,
+                tables::vocabulary(&self.vocabulary.first),
+            ),
+        ];
+        let results = tables::results(self).into_iter().map(whole);
+        assemble(results.chain(records), self.language).map_err(io::Error::other)
+    }
 }
 
 fn whole(table: Table) -> (u64, Table) {
@@ -47,6 +48,7 @@ fn assemble<'a>(
     for (rows, table) in tables {
         let (sheet, file) = (workbook.add_worksheet(), table.file);
         sheet.set_name(file.trim_end_matches(".csv"))?;
+        // A cell takes far longer to write than in CSV, so long sheets would slow the whole run.
         if rows <= MOST_ROWS as u64 {
             fill(sheet, &table)?;
         } else {

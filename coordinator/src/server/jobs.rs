@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use redian_analysis::{Analysis, RunView, Settings};
 use redian_hotspots::Flag;
-use redian_model::SavedModel;
 use redian_model::layout::MODEL_FILES;
 use redian_proto::v1::fetch_response::Part;
 use redian_proto::v1::jobs_server::Jobs;
@@ -138,23 +138,28 @@ impl Jobs for JobService {
 fn rank(folder: &Path, threads: usize) -> Result<Ranking> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
     let pool = pool.map_err(Error::failed)?;
-    let ranking = pool.install(|| redian_hotspots::rank(&SavedModel::open(folder)?))?;
-    let hotspots = ranking.hotspots.into_iter().map(|hotspot| Hotspot {
-        rank: hotspot.rank as u32,
-        topic: hotspot.topic as u32,
-        growth: hotspot.growth.map(|growth| growth.slope),
-        trend: hotspot.growth.map(|growth| growth.trend.to_string()),
-        impact: hotspot.impact,
-        coherence: hotspot.coherence,
-        stability: hotspot.stability,
-        flags: hotspot.flags().iter().map(Flag::to_string).collect(),
-        name: hotspot.name,
-        background: hotspot.background,
-        jsd: hotspot.jsd,
-        share: hotspot.share,
-        words: hotspot.words.into_iter().map(|word| word.word).collect(),
-        phrases: hotspot.phrases,
-    });
+    let view = RunView::of_model(folder)?;
+    let analysis = pool.install(|| Analysis::of(&view, &Settings::default()))?;
+    let hotspots = analysis
+        .ranking
+        .hotspots
+        .into_iter()
+        .map(|hotspot| Hotspot {
+            rank: hotspot.rank as u32,
+            topic: hotspot.topic as u32,
+            growth: hotspot.growth.map(|growth| growth.slope),
+            trend: hotspot.growth.map(|growth| growth.trend.to_string()),
+            impact: hotspot.impact,
+            coherence: hotspot.coherence,
+            stability: hotspot.stability,
+            flags: hotspot.flags().iter().map(Flag::to_string).collect(),
+            name: hotspot.name,
+            background: hotspot.background,
+            jsd: hotspot.jsd,
+            share: hotspot.share,
+            words: hotspot.words.into_iter().map(|word| word.word).collect(),
+            phrases: hotspot.phrases,
+        });
     Ok(Ranking {
         hotspots: hotspots.collect(),
     })

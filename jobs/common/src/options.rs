@@ -4,6 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
+use redian_analysis::Settings;
 use redian_hotspots::RankBy;
 use redian_proto::Topics;
 use redian_report::Language;
@@ -67,6 +68,14 @@ pub struct ReportOptions {
     /// The report's language [default: that of most words]
     #[arg(long, ignore_case = true)]
     pub lang: Option<Lang>,
+}
+
+impl ReportOptions {
+    pub fn analysis_settings(&self) -> Settings {
+        Settings {
+            order: self.rank_by.unwrap_or_default().into(),
+        }
+    }
 }
 
 #[derive(ValueEnum, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

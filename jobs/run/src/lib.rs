@@ -1,12 +1,13 @@
 //! A job's two ends. It starts as a [`Request`], on files or on a RUN's stored papers. Every job that
 //! makes or redraws a RUN ends in [`publish`].
 
-mod doubts;
+mod outputs;
 mod publish;
 mod request;
 mod run_json;
 mod stored_settings;
+mod warnings;
 
-pub use publish::{Outcome, publish, publish_opened};
+pub use publish::{Outcome, publish, publish_view};
 pub use request::Request;
 pub use run_json::{RunFacts, Seconds};

@@ -4,10 +4,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use redian_hotspots::Ranking;
+use redian_analysis::{Analysis, RunView};
 use redian_job::Options;
-use redian_model::{Choice, Fitted, layout};
-use redian_report::Overview;
+use redian_model::{Choice, SavedModel, layout};
 use redian_types::Summary;
 use serde::{Deserialize, Serialize};
 
@@ -50,6 +49,13 @@ impl RunFacts {
         }
     }
 
+    /// Gives a view what the model does not hold: the user's names, and what was read.
+    pub fn apply_to(&self, view: &mut RunView) {
+        view.names.clone_from(&self.names);
+        view.inputs.clone_from(&self.inputs);
+        view.read.clone_from(&self.read);
+    }
+
     /// Those of the RUN in this folder. The error is the start of a warning, since no job needs them.
     pub fn of_run(run: &Path) -> Result<Self, String> {
         let path = run.join(layout::RUN_JSON);
@@ -82,11 +88,11 @@ struct RunJson<'a> {
 
 pub fn describe(
     facts: &RunFacts,
-    fitted: &Fitted,
-    overview: &Overview,
-    ranking: &Ranking,
+    saved: &SavedModel,
+    analysis: &Analysis,
     publishing: Duration,
 ) -> String {
+    let (fitted, overview, ranking) = (saved.fitted(), &analysis.overview, &analysis.ranking);
     let mut facts = facts.clone();
     let seconds = &mut facts.seconds;
     seconds.report += publishing.as_secs_f64();
@@ -111,7 +117,7 @@ pub fn describe(
         topics: fitted.model.topics(),
         sweeps: fitted.sweeps,
         background_topic: ranking.background_topic,
-        coherence: fitted.coherence.iter().sum::<f64>() / fitted.coherence.len() as f64,
+        coherence: analysis.training.coherence,
         facts,
         beta: has_priors.then(|| fitted.model.beta()),
         alpha: has_priors.then(|| fitted.model.alpha()),

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use super::text::{Type, escape};
+use super::text::{TextStyle, escape};
 use super::{Colour, SMALL, WHITE};
 use crate::Language;
 
@@ -95,13 +95,13 @@ impl Canvas {
     }
 
     fn put(&mut self, markup: fmt::Arguments) {
-        // A string takes anything.
+        // Writing to a string cannot fail.
         let _ = self.body.write_fmt(markup);
     }
 
     /// `y` is the middle of the line. The baseline is worked out here, since not every program would.
-    pub fn text(&mut self, (x, y): (f64, f64), text: &str, style: Type) {
-        let Type { size, colour, .. } = style;
+    pub fn text(&mut self, (x, y): (f64, f64), text: &str, style: TextStyle) {
+        let TextStyle { size, colour, .. } = style;
         let baseline = y + 0.35 * size;
         self.put(format_args!(
             r#"<text x="{x:.1}" y="{baseline:.1}" font-size="{size}" fill="{colour}""#
@@ -195,7 +195,7 @@ impl Canvas {
         self.put(format_args!(r#"" fill="{fill}" stroke="{stroke}"/>"#));
     }
 
-    /// What `draw` draws shows `name` in full under the pointer, and in the page leads to the topic.
+    /// Gives what `draw` draws a tooltip with the whole name and, in the page, a link to the topic.
     pub fn link(&mut self, topic: usize, name: &str, draw: impl FnOnce(&mut Self)) {
         let (start, end) = match self.medium {
             Medium::File => ("<g>".to_owned(), "</g>"),
@@ -206,7 +206,7 @@ impl Canvas {
         self.body.push_str(end);
     }
 
-    /// An element of the page, whose style sheet names the fonts. An empty title marks an ornament.
+    /// An element of the page, whose style sheet names the fonts. An empty title marks it as decorative.
     pub fn into_element(self, height: f64, title: &str) -> String {
         let Self { width, body, .. } = self;
         let role = match title {

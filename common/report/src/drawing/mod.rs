@@ -1,4 +1,4 @@
-//! The means of drawing a figure as SVG. They know nothing of topics but how to link to one.
+//! SVG drawing primitives. Of topics they know only how to link to one.
 
 mod canvas;
 mod rows;

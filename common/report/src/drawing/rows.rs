@@ -40,8 +40,8 @@ impl Rows {
         self.top + self.step * (row + 1) as f64 - self.height / 2.0
     }
 
-    /// An upright line through the rows, which spares their names.
-    pub fn draw_upright(&self, canvas: &mut Canvas, x: f64, pen: Pen) {
+    /// A vertical line through the rows that does not cross their names.
+    pub fn draw_vertical(&self, canvas: &mut Canvas, x: f64, pen: Pen) {
         if !canvas.is_narrow() {
             return canvas.line((x, self.top), (x, self.bottom), pen);
         }
@@ -56,7 +56,7 @@ impl Rows {
     /// The scale's values above and below, and a line at each.
     pub fn draw_grid(&self, canvas: &mut Canvas, scale: &Scale, unit: &str) {
         for (x, _) in scale.ticks() {
-            self.draw_upright(canvas, x, Pen::Solid(RULE, 1.0));
+            self.draw_vertical(canvas, x, Pen::Solid(RULE, 1.0));
         }
         scale.draw_values(canvas, self.top - 10.0, unit);
         scale.draw_values(canvas, self.bottom + 12.0, unit);

@@ -1,4 +1,4 @@
-//! From values to places, and round values to mark them by.
+//! Maps values to coordinates, and chooses round values for ticks.
 
 use super::{Canvas, Pen, RULE, SMALL};
 use crate::numbers::fixed;
@@ -64,15 +64,15 @@ impl Scale {
         })
     }
 
-    /// For a scale that runs upward: level lines, with their values on the left.
-    pub fn draw_levels(&self, canvas: &mut Canvas, [left, right]: [f64; 2], unit: &str) {
+    /// For a vertical scale: horizontal lines, with their values on the left.
+    pub fn draw_gridlines(&self, canvas: &mut Canvas, [left, right]: [f64; 2], unit: &str) {
         for (y, text) in self.ticks() {
             canvas.line((left, y), (right, y), Pen::Solid(RULE, 1.0));
             canvas.text((left - 6.0, y), &(text + unit), SMALL.end());
         }
     }
 
-    /// For a scale that runs across: its values along the line `y`.
+    /// For a horizontal scale: its values along the line `y`.
     pub fn draw_values(&self, canvas: &mut Canvas, y: f64, unit: &str) {
         for (x, text) in self.ticks() {
             let text = text + unit;

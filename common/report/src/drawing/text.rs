@@ -1,24 +1,24 @@
-//! Type, and how much room it takes. No font is at hand, so widths are generous guesses.
+//! Styles of text, and their widths. No font is available, so widths are generous estimates.
 
 use std::borrow::Cow;
 
 use super::{Colour, INK, QUIET};
 
 #[derive(Clone, Copy)]
-pub struct Type {
+pub struct TextStyle {
     pub size: f64,
     pub colour: Colour,
     pub anchor: &'static str,
     pub bold: bool,
 }
 
-pub const LABEL: Type = Type {
+pub const LABEL: TextStyle = TextStyle {
     size: 13.0,
     colour: INK,
     anchor: "start",
     bold: false,
 };
-pub const SMALL: Type = Type {
+pub const SMALL: TextStyle = TextStyle {
     size: 12.0,
     colour: QUIET,
     ..LABEL
@@ -39,7 +39,7 @@ fn ems(character: char) -> f64 {
     }
 }
 
-impl Type {
+impl TextStyle {
     pub fn middle(self) -> Self {
         let anchor = "middle";
         Self { anchor, ..self }

@@ -27,7 +27,7 @@ const MOST_ROWS: usize = 36;
 const PALE: Colour = "#f5c9a6";
 
 fn draw(report: &Report, canvas: &mut Canvas) -> f64 {
-    // One sweeping theme would otherwise fill every row.
+    // One dominant theme would otherwise fill every row.
     let each = (2 * MOST_ROWS).div_ceil(report.topics()).max(3);
     let (all, mut taken) = (&report.ranking.bursts, vec![0; report.topics()]);
     let mut terms = BTreeSet::new();
@@ -45,7 +45,7 @@ fn draw(report: &Report, canvas: &mut Canvas) -> f64 {
     let timeline = Timeline::new(report, [left, right - 140.0]);
     rows.draw_names(canvas);
     for (x, _) in timeline.scale.ticks() {
-        rows.draw_upright(canvas, x, Pen::Solid(RULE, 1.0));
+        rows.draw_vertical(canvas, x, Pen::Solid(RULE, 1.0));
     }
     for (strip, values) in [
         (rows.top - 7.0, rows.top - 17.0),

@@ -25,7 +25,7 @@ const PANEL_HEIGHT: f64 = 236.0;
 type Measure = fn(&Candidate) -> Option<(f64, f64)>;
 
 fn candidates<'a>(report: &Report<'a>) -> &'a [Candidate] {
-    (report.fitted.choice.as_ref()).map_or(&[], |choice| &choice.candidates)
+    (report.ranking.choice.as_ref()).map_or(&[], |choice| &choice.candidates)
 }
 
 fn draw(report: &Report, canvas: &mut Canvas) -> f64 {
@@ -87,7 +87,7 @@ fn draw_panel(
     };
     let ends = scores().flat_map(|(_, (score, error))| [score - error, score + error]);
     let values = Scale::new(range(ends), [bottom, top], 28.0).rounded();
-    values.draw_levels(canvas, [left, right], "");
+    values.draw_gridlines(canvas, [left, right], "");
 
     let x = topics.at(log(chosen));
     canvas.line((x, top), (x, bottom), Pen::Dashed(HOT, 1.25));

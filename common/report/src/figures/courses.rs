@@ -16,7 +16,7 @@ pub const COURSES: Figure = Figure {
         "Each topic's share of a year's text, on a scale of its own.",
         "各主题在当年文献中的占比，纵轴刻度各不相同。",
     ],
-    applies: |report| report.has_courses(),
+    applies: |report| report.has_curves(),
     draw,
 };
 
@@ -41,7 +41,7 @@ fn draw(report: &Report, canvas: &mut Canvas) -> f64 {
             [top + 26.0, top + 104.0],
         );
         let timeline = Timeline::new(report, across);
-        let shares = draw_course(canvas, &timeline, hotspot, down);
+        let shares = draw_curve(canvas, &timeline, hotspot, down);
         grey = grey.or_else(|| timeline.uncertain_years(report));
         arrowheads = arrowheads.or_else(|| timeline.off_the_scale(report, hotspot, &shares));
     }
@@ -50,7 +50,7 @@ fn draw(report: &Report, canvas: &mut Canvas) -> f64 {
     draw_notes(report, canvas, below, [scales, cut, grey, arrowheads])
 }
 
-fn draw_course(
+fn draw_curve(
     canvas: &mut Canvas,
     timeline: &Timeline,
     hotspot: &Hotspot,
@@ -64,10 +64,10 @@ fn draw_course(
 }
 
 /// For the page's view of a topic: the drawing, and what to say under it.
-pub fn course(report: &Report, hotspot: &Hotspot) -> (String, String) {
+pub fn curve(report: &Report, hotspot: &Hotspot) -> (String, String) {
     let mut canvas = Canvas::with_width(Medium::Page, 400.0);
     let timeline = Timeline::new(report, [44.0, 392.0]);
-    let shares = draw_course(&mut canvas, &timeline, hotspot, [12.0, 176.0]);
+    let shares = draw_curve(&mut canvas, &timeline, hotspot, [12.0, 176.0]);
     let title = report.t("Share of each year's text", "占各年文献的比例");
     let notes = [
         timeline.uncertain_years(report),

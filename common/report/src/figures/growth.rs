@@ -26,7 +26,7 @@ fn draw(report: &Report, canvas: &mut Canvas) -> f64 {
     let across = [rows.across[0] + 6.0, rows.across[1] - 58.0];
     let scale = Scale::new(range(ends), across, 52.0).rounded();
     rows.draw_grid(canvas, &scale, "");
-    rows.draw_upright(canvas, scale.at(0.0), Pen::Solid(QUIET, 1.0));
+    rows.draw_vertical(canvas, scale.at(0.0), Pen::Solid(QUIET, 1.0));
     rows.draw_names(canvas);
     for (row, growth) in growths().enumerate() {
         let ((colour, shape), y) = (look(Some(growth.trend)), rows.middle(row));

@@ -15,7 +15,7 @@ pub const HEAT_MAP: Figure = Figure {
         "Each topic's share of a year's text, against its own best year. Early topics come first.",
         "颜色表示主题当年的占比相对于它自身峰值的高低；兴起较早的主题排在前面。",
     ],
-    applies: |report| report.has_courses(),
+    applies: |report| report.has_curves(),
     draw,
 };
 
@@ -28,7 +28,7 @@ const ROW_HEIGHT: f64 = 18.0;
 fn draw(report: &Report, canvas: &mut Canvas) -> f64 {
     let (mut hotspots, cut) = first(report, MOST_TOPICS);
     let any_width = Timeline::new(report, [0.0, 100.0]);
-    hotspots.sort_by_cached_key(|hotspot| (1e3 * heyday(&any_width, hotspot)) as i64);
+    hotspots.sort_by_cached_key(|hotspot| (1e3 * mean_year(&any_width, hotspot)) as i64);
     let height = if canvas.is_narrow() { 14.0 } else { ROW_HEIGHT };
     let rows = Rows::new(canvas, 32.0, height, names(report, &hotspots));
     let timeline = Timeline::new(report, rows.across);
@@ -73,9 +73,9 @@ fn draw(report: &Report, canvas: &mut Canvas) -> f64 {
 }
 
 /// The mean year, weighted towards the topic's best.
-fn heyday(timeline: &Timeline, hotspot: &Hotspot) -> f64 {
+fn mean_year(timeline: &Timeline, hotspot: &Hotspot) -> f64 {
     let (mut sum, mut weights) = (0.0, f64::MIN_POSITIVE);
-    for (year, share) in timeline.sound_shares(hotspot) {
+    for (year, share) in timeline.reliable_shares(hotspot) {
         sum += share * share * f64::from(year);
         weights += share * share;
     }

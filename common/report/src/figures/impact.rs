@@ -37,7 +37,7 @@ fn draw(report: &Report, canvas: &mut Canvas) -> f64 {
     let across = [rows.across[0] + 6.0, rows.across[1] - 6.0];
     let scale = Scale::new(values, across, 40.0).rounded();
     rows.draw_grid(canvas, &scale, "");
-    rows.draw_upright(canvas, scale.at(AVERAGE), Pen::Solid(QUIET, 1.0));
+    rows.draw_vertical(canvas, scale.at(AVERAGE), Pen::Solid(QUIET, 1.0));
     rows.draw_names(canvas);
     for (row, hotspot) in hotspots.iter().enumerate() {
         let at = |value| (scale.at(value), rows.middle(row));

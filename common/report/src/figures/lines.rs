@@ -18,7 +18,7 @@ pub const TRENDS: Figure = Figure {
         "Each topic's share of a year's text, so that a busy year counts no more than a quiet one.",
         "纵轴为主题在当年文献中的占比，不受各年发文量多少的影响。",
     ],
-    applies: |report| report.has_courses(),
+    applies: |report| report.has_curves(),
     draw: |report, canvas| draw(report, canvas, report.themes().collect()),
 };
 

@@ -21,7 +21,7 @@ use crate::language::say;
 
 pub(crate) use bursts::BURSTS;
 pub(crate) use choice::CHOICE_OF_K;
-pub(crate) use courses::{course, sparkline};
+pub(crate) use courses::{curve, sparkline};
 pub(crate) use growth::GROWTH;
 pub(crate) use heat_map::HEAT_MAP;
 pub(crate) use impact::IMPACT;

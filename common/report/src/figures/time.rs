@@ -9,9 +9,9 @@ use crate::language::say;
 /// How far above its peak in the other years a topic's thin years may stretch the scale.
 const HEADROOM: f64 = 2.0;
 
-/// A prelude has at most a fiftieth of the documents, and lasts five years at least.
-const PRELUDE_PART: u64 = 50;
-const PRELUDE_YEARS: u32 = 5;
+/// A sparse start has at most a fiftieth of the documents, and lasts five years at least.
+const SPARSE_PART: u64 = 50;
+const SPARSE_YEARS: u32 = 5;
 
 pub fn is_uncertain(year: &Year) -> bool {
     year.thin || year.partial
@@ -31,9 +31,9 @@ impl<'a> Timeline<'a> {
         Self::skipping(report, across, 0)
     }
 
-    /// Without the [`prelude`].
+    /// Without the [`sparse_start`].
     pub fn trimmed(report: &Report<'a>, across: [f64; 2]) -> Self {
-        Self::skipping(report, across, prelude(&report.ranking.years))
+        Self::skipping(report, across, sparse_start(&report.ranking.years))
     }
 
     fn skipping(report: &Report<'a>, across: [f64; 2], skipped: usize) -> Self {
@@ -62,7 +62,7 @@ impl<'a> Timeline<'a> {
     }
 
     /// Each year and the topic's share of it, but for thin years where others are enough.
-    pub fn sound_shares(&self, hotspot: &Hotspot) -> impl Iterator<Item = (i32, f64)> {
+    pub fn reliable_shares(&self, hotspot: &Hotspot) -> impl Iterator<Item = (i32, f64)> {
         let course = self.years.iter().zip(self.course(hotspot));
         course
             .filter(|(year, _)| !(year.thin && self.thin_years_are_few))
@@ -70,7 +70,7 @@ impl<'a> Timeline<'a> {
     }
 
     pub fn peak(&self, hotspot: &Hotspot) -> f64 {
-        let shares = self.sound_shares(hotspot).map(|(_, share)| share);
+        let shares = self.reliable_shares(hotspot).map(|(_, share)| share);
         shares.fold(f64::MIN_POSITIVE, f64::max)
     }
 
@@ -92,12 +92,12 @@ impl<'a> Timeline<'a> {
         canvas.fill(&path, colour);
     }
 
-    /// The ground for courses that reach `ceiling`. Returns the scale of percentages.
+    /// Draws the axes for curves that reach `ceiling`. Returns the scale of percentages.
     pub fn draw_frame(&self, canvas: &mut Canvas, [top, bottom]: [f64; 2], ceiling: f64) -> Scale {
         let spacing = ((bottom - top) / 7.0).max(22.0);
         let shares = Scale::new([0.0, ceiling], [bottom, top], spacing).rounded();
         self.mark_uncertain(canvas, [top, bottom], SHADE);
-        shares.draw_levels(canvas, self.scale.places, "%");
+        shares.draw_gridlines(canvas, self.scale.places, "%");
         self.scale.draw_values(canvas, bottom + 13.0, "");
         shares
     }
@@ -228,15 +228,15 @@ fn documents<'a>(years: impl IntoIterator<Item = &'a Year>) -> u64 {
 
 /// How many years come before the corpus gets going, if that takes long. Their few documents would
 /// fill most of a curve with noise.
-fn prelude(years: &[Year]) -> usize {
-    let (few, mut so_far) = (documents(years) / PRELUDE_PART, 0);
+fn sparse_start(years: &[Year]) -> usize {
+    let (few, mut so_far) = (documents(years) / SPARSE_PART, 0);
     let is_early = |year: &&Year| {
         so_far += year.documents;
         so_far <= few
     };
     let skipped = years.iter().take_while(is_early).count();
     match &years[skipped..] {
-        [start, _, _, ..] if start.year.abs_diff(years[0].year) >= PRELUDE_YEARS => skipped,
+        [start, _, _, ..] if start.year.abs_diff(years[0].year) >= SPARSE_YEARS => skipped,
         _ => 0,
     }
 }
@@ -244,7 +244,7 @@ fn prelude(years: &[Year]) -> usize {
 /// What [`Timeline::trimmed`] leaves out, if anything.
 pub fn late_start(report: &Report) -> Option<String> {
     let years = &report.ranking.years;
-    let (early, rest) = years.split_at(prelude(years));
+    let (early, rest) = years.split_at(sparse_start(years));
     let (start, early) = (
         rest.first()?.year,
         early.first().and(Some(documents(early)))?,
@@ -270,7 +270,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_a_long_and_sparse_beginning_is_a_prelude() {
+    fn only_a_long_and_sparse_start_is_skipped() {
         let skipped = |years: &[(i32, u64)]| {
             let year = |&(year, documents)| Year {
                 year,
@@ -278,7 +278,7 @@ mod tests {
                 thin: false,
                 partial: false,
             };
-            prelude(&Vec::from_iter(years.iter().map(year)))
+            sparse_start(&Vec::from_iter(years.iter().map(year)))
         };
         let body = [(2018, 100), (2019, 100), (2020, 100)];
         let after = |start: &[(i32, u64)]| skipped(&[start, &body].concat());

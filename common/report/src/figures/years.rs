@@ -14,7 +14,7 @@ pub const YEARS: Figure = Figure {
         "These counts depend on what was searched and exported. Trends use shares within each year instead.",
         "各年篇数取决于检索和导出的范围，因此趋势分析使用的是各年内部的占比。",
     ],
-    applies: |report| report.has_courses(),
+    applies: |report| report.has_curves(),
     draw,
 };
 
@@ -27,7 +27,7 @@ fn draw(report: &Report, canvas: &mut Canvas) -> f64 {
     let timeline = Timeline::new(report, [left, canvas.right()]);
     let counts = Scale::new([0.0, most as f64], [BOTTOM, 36.0], 28.0);
     let counts = counts.whole().rounded();
-    counts.draw_levels(canvas, timeline.scale.places, "");
+    counts.draw_gridlines(canvas, timeline.scale.places, "");
     timeline.scale.draw_values(canvas, BOTTOM + 13.0, "");
     for year in timeline.years {
         let [left, right] = timeline.across(year.year, year.year);

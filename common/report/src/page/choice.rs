@@ -7,14 +7,14 @@ use crate::language::{plural, say};
 use crate::numbers::{fixed, grouped};
 
 pub struct Choice {
-    pub verdict: String,
+    pub explanation: String,
     pub trial: String,
     /// Whether it won; and K, perplexity, its error, coherence and diversity.
     pub candidates: Vec<(bool, [String; 5])>,
 }
 
 pub fn describe(report: &Report) -> Option<Choice> {
-    let choice = report.fitted.choice.as_ref()?;
+    let choice = report.ranking.choice.as_ref()?;
     let row = |candidate: &Candidate| {
         let if_scored = |value: Option<f64>| value.map_or("–".into(), |value| fixed(value, 1));
         let cells = [
@@ -27,13 +27,13 @@ pub fn describe(report: &Report) -> Option<Choice> {
         (candidate.topics == report.topics(), cells)
     };
     Some(Choice {
-        verdict: verdict(report, choice),
+        explanation: explanation(report, choice),
         trial: trial(report, choice),
         candidates: choice.candidates.iter().map(row).collect(),
     })
 }
 
-fn verdict(report: &Report, choice: &redian_model::Choice) -> String {
+fn explanation(report: &Report, choice: &redian_model::Choice) -> String {
     let (language, chosen) = (report.language, report.topics());
     let is_largest = choice.candidates.iter().all(|one| one.topics <= chosen);
     match choice.reason {

@@ -1,15 +1,13 @@
 //! What was read, and what was dropped and why.
 
+use redian_analysis::Cause;
 use redian_text::Cut;
 use redian_types::Dropped;
 
 use super::Fact;
+use crate::Report;
 use crate::language::{plural, say};
-use crate::listing::Cause;
 use crate::numbers::{grouped, plain};
-use crate::{LeftOut, Report};
-
-const EXAMPLE_WORDS: usize = 10;
 
 pub struct Corpus {
     pub read: Vec<Fact>,
@@ -19,8 +17,9 @@ pub struct Corpus {
     pub undated: String,
 }
 
-pub fn describe(report: &Report, left_out: &LeftOut) -> Corpus {
-    let dropped = left_out
+pub fn describe(report: &Report) -> Corpus {
+    let dropped = report
+        .left_out
         .by_cause
         .iter()
         .map(|(&cause, (count, examples))| Fact {
@@ -116,7 +115,7 @@ fn examples_of(report: &Report, cause: Cause, examples: &[Dropped]) -> String {
 }
 
 fn cut_words(report: &Report) -> Vec<Fact> {
-    let (settings, language) = (&report.fitted.text_settings, report.language);
+    let (settings, language) = (&report.vocabulary.settings, report.language);
     let least = settings.min_df.unwrap_or(1);
     let most = plain(100.0 * settings.max_df.unwrap_or(1.0)) + "%";
     let rules: [(&[Cut], &str, String); 5] = [
@@ -158,15 +157,11 @@ fn cut_words(report: &Report) -> Vec<Fact> {
         ),
     ];
     let fact = |(cuts, name, rule): (&[Cut], &'static str, String)| {
-        // The commonest come first.
-        let entries = report.fitted.vocabulary.iter();
-        let cut = entries.filter(|entry| entry.cut.is_some_and(|cut| cuts.contains(&cut)));
-        let count = cut.clone().count();
-        let examples = language.list(cut.take(EXAMPLE_WORDS).map(|entry| entry.word.as_str()));
+        let (count, examples) = report.vocabulary.cut_by(cuts);
         (count > 0).then(|| Fact {
             name,
-            value: grouped(count as u64),
-            note: rule + &examples,
+            value: grouped(count),
+            note: rule + &language.list(examples),
         })
     };
     rules.into_iter().filter_map(fact).collect()

@@ -85,7 +85,7 @@ pub fn flag(report: &Report, flag: Flag) -> (&'static str, String) {
 }
 
 /// The parts that the data do not allow, and why.
-pub fn absences(report: &Report) -> Vec<&'static str> {
+pub fn missing_parts(report: &Report) -> Vec<&'static str> {
     let trends = report.ranking.no_trends.as_ref().map(|cause| match cause {
         NoTrends::NoYears => report.t(
             "No trends or bursts: the records have no years. Export them with the year of publication.",
@@ -108,7 +108,7 @@ pub fn absences(report: &Report) -> Vec<&'static str> {
             "没有上升或下降的热点：各热点占比的变化均不显著。",
         )
     });
-    let bursts = (report.has_courses() && !report.has_bursts()).then(|| {
+    let bursts = (report.has_curves() && !report.has_bursts()).then(|| {
         report.t(
             "No bursts: no term is suddenly much commoner than usual.",
             "没有突现词：未发现使用率明显骤增的词。",
@@ -120,7 +120,7 @@ pub fn absences(report: &Report) -> Vec<&'static str> {
             "没有影响力分析：题录中没有可比较的被引次数或下载次数。",
         )
     });
-    let choice = report.fitted.choice.is_none().then(|| {
+    let choice = report.ranking.choice.is_none().then(|| {
         report.t(
             "No curve of K: the number of topics was given. With --topics auto it is chosen from the data.",
             "没有主题数曲线：主题数是指定的。使用 --topics auto 可由数据选定。",

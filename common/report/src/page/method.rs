@@ -1,15 +1,15 @@
-//! How this run was made, as a paper would say it. It tells only of what was done.
+//! How this run was made, as a paper would say it. It mentions only the steps that were done.
 
-use redian_hotspots::{RankBy, TINY_DOCUMENTS, is_chinese};
-use redian_lda::{LONGEST_SEGMENT, ModelKind};
-use redian_model::{Embedded, VectorSource};
+use redian_analysis::{Cause, Embeddings};
+use redian_hotspots::{RankBy, TINY_DOCUMENTS};
+use redian_lda::LONGEST_SEGMENT;
+use redian_model::VectorSource;
 
 use super::choice;
 use super::references::{self, Work};
+use crate::Report;
 use crate::language::say;
-use crate::listing::Cause;
 use crate::numbers::{fixed, grouped, plain};
-use crate::{LeftOut, Report};
 
 pub struct Method {
     pub paragraphs: Vec<String>,
@@ -22,14 +22,14 @@ struct Writer<'a> {
     references: Vec<&'static str>,
 }
 
-pub fn describe(report: &Report, left_out: &LeftOut) -> Method {
+pub fn describe(report: &Report) -> Method {
     let mut writer = Writer {
         report,
         references: Vec::new(),
     };
     let paragraphs = [
-        [writer.corpus(left_out), writer.words()].concat(),
-        [writer.model(), writer.judging()].concat(),
+        [writer.corpus(), writer.words()].concat(),
+        [writer.model(), writer.evaluation()].concat(),
         [writer.ranking(), writer.phrases(), writer.trends()].concat(),
     ];
     Method {
@@ -44,7 +44,7 @@ impl Writer<'_> {
         format!("[{}]", self.references.len())
     }
 
-    fn corpus(&self, left_out: &LeftOut) -> Vec<String> {
+    fn corpus(&self) -> Vec<String> {
         let (overview, language) = (self.report.overview, self.report.language);
         let (documents, version) = (grouped(overview.documents), env!("CARGO_PKG_VERSION"));
         let period = self.report.period().map_or(String::new(), |period| {
@@ -56,7 +56,9 @@ impl Writer<'_> {
             "本研究使用 redian {version} 对{period} {documents} 篇文献进行分析。",
         )];
         if overview.dropped > 0 {
-            let duplicates = left_out
+            let duplicates = self
+                .report
+                .left_out
                 .by_cause
                 .get(&Cause::Duplicate)
                 .map_or(0, |all| all.0);
@@ -89,13 +91,8 @@ impl Writer<'_> {
 
     fn words(&self) -> Vec<String> {
         let (report, language) = (self.report, self.report.language);
-        let settings = &report.fitted.text_settings;
-        let has_chinese = report
-            .fitted
-            .pipeline
-            .words()
-            .iter()
-            .any(|word| is_chinese(word));
+        let settings = &report.vocabulary.settings;
+        let has_chinese = report.vocabulary.has_chinese;
         let jieba = if has_chinese {
             report.t(" (Chinese with jieba)", "（中文使用 jieba）")
         } else {
@@ -175,13 +172,13 @@ impl Writer<'_> {
 
     fn model(&mut self) -> Vec<String> {
         let (report, language) = (self.report, self.report.language);
-        let (settings, model) = (&report.fitted.settings, &report.fitted.model);
-        if let Some(embedded) = &report.fitted.embedded {
+        let (training, priors) = (&report.training, &report.training.priors);
+        if let Some(embedded) = &training.embeddings {
             return self.embedded_model(embedded);
         }
         let lda = self.cite(references::LDA);
-        let (name, segments) = match report.fitted.kind {
-            ModelKind::Lda => (
+        let (name, segments) = match training.by_sentence {
+            false => (
                 say!(
                     language,
                     "latent Dirichlet allocation {lda}",
@@ -189,7 +186,7 @@ impl Writer<'_> {
                 ),
                 None,
             ),
-            ModelKind::Sentence => {
+            true => {
                 let work = self.cite(references::SENTENCE_LDA);
                 let name = say!(
                     language,
@@ -205,18 +202,18 @@ impl Writer<'_> {
             }
         };
         let gibbs = self.cite(references::GIBBS);
-        let (topics, sweeps, seed) = (report.topics(), report.fitted.sweeps, settings.seed);
-        let until = match settings.sweeps {
-            None => report.t("until the fit had settled, ", "至模型趋于稳定，"),
-            Some(_) => "",
+        let (topics, sweeps, seed) = (report.topics(), training.sweeps, training.seed);
+        let until = match training.until_converged {
+            true => report.t("until the fit had settled, ", "至模型趋于稳定，"),
+            false => "",
         };
         let fit = say!(
             language,
             "We fitted {name} with K = {topics} topics by a parallel approximation to collapsed Gibbs sampling {gibbs}, which updates the word-topic counts after each sweep ({until}{sweeps} sweeps including a warm-up; random seed {seed}).",
             "采用{name}，主题数 K = {topics}，以折叠吉布斯采样{gibbs}的并行近似算法估计，每轮结束后更新词—主题计数（迭代{until}含预热共 {sweeps} 轮，随机种子为 {seed}）。",
         );
-        let total: f64 = model.alpha().iter().sum();
-        let alpha = if settings.learn_alpha {
+        let total: f64 = priors.alpha.iter().sum();
+        let alpha = if priors.learned_alpha {
             let (minka, total) = (self.cite(references::FIXED_POINT), fixed(total, 2));
             say!(
                 language,
@@ -231,9 +228,9 @@ impl Writer<'_> {
                 "文献—主题先验固定为 α = {each}"
             )
         };
-        let (beta, how) = match settings.learn_beta {
-            true => (plain(model.beta()), report.t("learned as", "学得为")),
-            false => (plain(model.beta()), report.t("fixed at", "固定为")),
+        let (beta, how) = match priors.learned_beta {
+            true => (plain(priors.beta), report.t("learned as", "学得为")),
+            false => (plain(priors.beta), report.t("fixed at", "固定为")),
         };
         let priors = say!(
             language,
@@ -243,11 +240,11 @@ impl Writer<'_> {
         [fit].into_iter().chain(segments).chain([priors]).collect()
     }
 
-    fn embedded_model(&mut self, embedded: &Embedded) -> Vec<String> {
+    fn embedded_model(&mut self, embedded: &Embeddings) -> Vec<String> {
         let (report, language) = (self.report, self.report.language);
         let (etm, dimensions) = (self.cite(references::ETM), embedded.dimensions);
-        let (topics, epochs) = (report.topics(), report.fitted.sweeps);
-        let seed = report.fitted.settings.seed;
+        let (topics, epochs) = (report.topics(), report.training.sweeps);
+        let seed = report.training.seed;
         let fit = say!(
             language,
             "We fitted an embedded topic model {etm} with K = {topics} topics by amortised variational inference ({epochs} epochs; random seed {seed}), with each word's log frequency appended to its vector. For a document of under 100 tokens, the divergence from the logistic-normal prior was weighted down in proportion to its length.",
@@ -273,15 +270,14 @@ impl Writer<'_> {
                 "词向量为 {dimensions} 维，取预训练编码器 {name}（未经微调）在本语料抽样句子中给出的上下文向量的均值。",
             ),
         };
-        let senses = embedded.senses.as_ref().map(|words| {
-            let words = words.len();
+        let senses = embedded.words_with_senses.map(|words| {
             say!(
                 language,
                 "Words whose contextual vectors formed separate clusters ({words} in all) were given an entry for each sense, and each use was assigned to one by its neighbouring words.",
                 "上下文向量明显分簇的词（共 {words} 个）按义项分列，每次出现依其邻近词归入一个义项。",
             )
         });
-        let trials = report.fitted.choice.as_ref().map(|_| {
+        let trials = report.ranking.choice.as_ref().map(|_| {
             let lda = self.cite(references::LDA);
             say!(
                 language,
@@ -296,8 +292,8 @@ impl Writer<'_> {
             .collect()
     }
 
-    fn judging(&mut self) -> Vec<String> {
-        let (fitted, language) = (self.report.fitted, self.report.language);
+    fn evaluation(&mut self) -> Vec<String> {
+        let (training, language) = (&self.report.training, self.report.language);
         let mut sentences = Vec::new();
         if let Some(choice) = choice::describe(self.report) {
             let stop = self.report.t(".", "。");
@@ -305,18 +301,15 @@ impl Writer<'_> {
                 let work = self.cite(references::COMPLETION);
                 sentences.push(say!(language, "{trial} {work}.", "{trial}{work}。"));
             }
-            sentences.push(choice.verdict);
+            sentences.push(choice.explanation);
         }
-        let (npmi, coherence) = (
-            self.cite(references::NPMI),
-            fixed(mean(&fitted.coherence), 3),
-        );
+        let (npmi, coherence) = (self.cite(references::NPMI), fixed(training.coherence, 3));
         sentences.push(say!(
             language,
             "The topics' mean coherence, as the NPMI of their ten most probable words {npmi}, was {coherence}.",
             "以概率最高的 10 个词的 NPMI{npmi} 衡量，主题的平均一致性为 {coherence}。",
         ));
-        if let Some(stability) = &fitted.stability {
+        if let Some(stability) = &training.stability {
             let (seeds, cosine) = (stability.seeds, fixed(mean(&stability.cosines), 2));
             sentences.push(say!(
                 language,
@@ -344,7 +337,7 @@ impl Writer<'_> {
     }
 
     fn phrases(&mut self) -> Vec<String> {
-        if self.report.fitted.phrases.is_empty() {
+        if self.report.by_topic.iter().all(|of| of.pairs.is_empty()) {
             return Vec::new();
         }
         let work = self.cite(references::LIKELIHOOD_RATIO);
@@ -366,7 +359,7 @@ impl Writer<'_> {
                 "以文献为单位，将主题权重对发表年份作最小二乘回归，斜率即增长率，标准误取经典标准误与异方差稳健标准误中的较大者；经 Benjamini-Hochberg 校正{correction}后在 0.05 水平上显著的，判为上升或下降。",
             ));
         }
-        if report.has_courses() {
+        if report.has_curves() {
             let bursts = self.cite(references::BURSTS);
             sentences.push(say!(
                 language,

@@ -14,12 +14,12 @@ use std::io::{self, Write};
 use askama::Template;
 use redian_hotspots::{Hotspot, Trend};
 
+use crate::Report;
 use crate::drawing::Medium;
 use crate::figures::{self, Figure};
 use crate::language::say;
 use crate::numbers::{grouped, percent, points};
 use crate::report::slope;
-use crate::{LeftOut, Listing, Report};
 use topic::Topic;
 
 /// The ranks that are listed for each year, and the steepest topics beside the ranking.
@@ -37,7 +37,7 @@ struct Page<'a> {
     search: search::Search,
 }
 
-/// A name, a value, and what to know of it.
+/// A name, a value, and a note on it.
 struct Fact {
     name: &'static str,
     value: String,
@@ -73,21 +73,18 @@ struct Framed {
     narrow: String,
 }
 
-pub fn write_page(
-    out: &mut impl Write,
-    report: &Report,
-    listing: &Listing,
-    left_out: &LeftOut,
-) -> io::Result<()> {
-    let page = Page {
-        report,
-        topics: topic::all(report),
-        corpus: corpus::describe(report, left_out),
-        choice: choice::describe(report),
-        method: method::describe(report, left_out),
-        search: search::index(report, listing)?,
-    };
-    page.write_into(out)
+impl Report<'_> {
+    pub fn write_page(&self, out: &mut impl Write) -> io::Result<()> {
+        let page = Page {
+            report: self,
+            topics: topic::all(self),
+            corpus: corpus::describe(self),
+            choice: choice::describe(self),
+            method: method::describe(self),
+            search: search::index(self)?,
+        };
+        page.write_into(out)
+    }
 }
 
 impl<'a> Page<'a> {
@@ -107,7 +104,7 @@ impl<'a> Page<'a> {
         let all = [
             (true, "ranking", report.t("Hotspots", "热点")),
             (true, "topics", report.t("Topics", "主题详情")),
-            (report.has_courses(), "trends", report.t("Trends", "趋势")),
+            (report.has_curves(), "trends", report.t("Trends", "趋势")),
             (report.has_bursts(), "bursts", report.t("Bursts", "突现词")),
             (report.has_impact(), "impact", report.t("Impact", "影响力")),
             (true, "map", report.t("Map", "主题分布")),

@@ -8,7 +8,7 @@ use flate2::write::ZlibEncoder;
 
 use crate::language::say;
 use crate::numbers::grouped;
-use crate::{Listed, Listing, Report};
+use crate::{Listed, Report};
 
 /// Characters of an id, a title or a paper's keywords.
 const LONGEST_TEXT: usize = 300;
@@ -16,13 +16,14 @@ const LONGEST_TEXT: usize = 300;
 const LEVEL: u32 = 3;
 
 pub struct Search {
-    /// Base64 of zlib of JSON: a list of columns, since like beside like packs best.
+    /// Base64 of zlib of JSON: a list of columns, which compresses better than rows.
     pub index: String,
-    /// That it holds only a sample, if so.
+    /// A notice, if the index holds only a sample.
     pub limit: Option<String>,
 }
 
-pub fn index(report: &Report, listing: &Listing) -> io::Result<Search> {
+pub fn index(report: &Report) -> io::Result<Search> {
+    let listing = report.listing;
     let all = &listing.documents;
     let texts = |text: fn(&Listed) -> &str| Vec::from_iter(all.iter().map(text).map(clip));
     let strongest = || all.iter().map(|paper| paper.topics[0].unwrap_or_default());

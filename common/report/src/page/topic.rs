@@ -4,21 +4,21 @@ use redian_hotspots::{Burst, Flag, Hotspot, Paper, ScoredWord};
 
 use super::{Fact, explain};
 use crate::Report;
-use crate::figures::{course, sparkline};
+use crate::figures::{curve, sparkline};
 use crate::language::say;
 use crate::numbers::{fixed, grouped, p_value, percent, percentile, points, span};
 use crate::report::slope;
 
 /// The words that stand under a name in the ranking.
-const GLANCE_WORDS: usize = 8;
-const GLANCE_PHRASES: usize = 4;
+const PREVIEW_WORDS: usize = 8;
+const PREVIEW_PHRASES: usize = 4;
 const BURSTS: usize = 8;
 
 pub struct Topic<'a> {
     pub hotspot: &'a Hotspot,
-    pub glance: String,
+    pub preview: String,
     /// A sentence model's.
-    pub glance_phrases: &'a [String],
+    pub preview_phrases: &'a [String],
     pub share: Measure,
     pub distinctness: Measure,
     /// To sort by.
@@ -27,8 +27,8 @@ pub struct Topic<'a> {
     /// Its class and its name.
     pub trend: Option<(String, &'static str)>,
     pub sparkline: String,
-    pub course: String,
-    pub course_note: String,
+    pub curve: String,
+    pub curve_note: String,
     pub facts: Vec<Fact>,
     pub cautions: Vec<Caution<'a>>,
     pub words: Vec<Word<'a>>,
@@ -51,7 +51,7 @@ pub struct Measure {
 pub struct Caution<'a> {
     pub name: &'static str,
     pub meaning: String,
-    pub twin: Option<&'a Hotspot>,
+    pub duplicate: Option<&'a Hotspot>,
 }
 
 pub struct Word<'a> {
@@ -76,8 +76,8 @@ pub fn all<'a>(report: &Report<'a>) -> Vec<Topic<'a>> {
     }
 
     let describe = |(place, hotspot): (usize, &'a Hotspot)| {
-        let (sparkline, (course, course_note)) = match report.has_courses() {
-            true => (sparkline(report, hotspot), course(report, hotspot)),
+        let (sparkline, (curve, curve_note)) = match report.has_curves() {
+            true => (sparkline(report, hotspot), curve(report, hotspot)),
             false => Default::default(),
         };
         let impact = hotspot.impact.or(hotspot.download_impact).unwrap_or(0.0);
@@ -85,8 +85,8 @@ pub fn all<'a>(report: &Report<'a>) -> Vec<Topic<'a>> {
 
         Topic {
             hotspot,
-            glance: Vec::from_iter(hotspot.words_beyond_name().take(GLANCE_WORDS)).join(" · "),
-            glance_phrases: &hotspot.phrases[..hotspot.pairs.len().min(GLANCE_PHRASES)],
+            preview: Vec::from_iter(hotspot.words_beyond_name().take(PREVIEW_WORDS)).join(" · "),
+            preview_phrases: &hotspot.phrases[..hotspot.pairs.len().min(PREVIEW_PHRASES)],
             share: measure(hotspot.share, percent, largest_share),
             distinctness: measure(hotspot.jsd, |jsd| fixed(jsd, 3), 1.0),
             slope: format!("{:.5e}", slope(hotspot)),
@@ -98,8 +98,8 @@ pub fn all<'a>(report: &Report<'a>) -> Vec<Topic<'a>> {
                 )
             }),
             sparkline,
-            course,
-            course_note,
+            curve,
+            curve_note,
             facts: facts(report, hotspot),
             cautions: (hotspot
                 .flags()
@@ -155,14 +155,14 @@ fn references(papers: &[Paper], figure: fn(&Paper) -> String) -> Vec<Reference<'
 
 fn caution<'a>(report: &Report<'a>, flag: Flag) -> Caution<'a> {
     let (name, meaning) = explain::flag(report, flag);
-    let twin = match flag {
+    let duplicate = match flag {
         Flag::NearDuplicate(topic) => Some(report.by_topic[topic]),
         _ => None,
     };
     Caution {
         name,
         meaning,
-        twin,
+        duplicate,
     }
 }
 

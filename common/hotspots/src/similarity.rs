@@ -32,7 +32,7 @@ fn sizes(model: &TopicModel) -> Vec<(f64, f64)> {
     totals.into_iter().zip(squares).map(size).collect()
 }
 
-/// For each topic of `model`, the likest topic of `other` that `admits` lets it pair with, and
+/// For each topic of `model`, the most similar topic of `other` that `admits` lets it pair with, and
 /// their cosine. The two have one vocabulary. No K × K matrix is ever held.
 pub fn best_matches(
     model: &TopicModel,
@@ -44,19 +44,19 @@ pub fn best_matches(
     let best = |(topic, column): (usize, Vec<(u32, u32)>)| {
         let mut products = vec![0.0; other.topics()];
         for (word, count) in column {
-            for (rival, rival_count) in other.table().row(word as usize) {
-                products[rival] += f64::from(count) * f64::from(rival_count);
+            for (candidate, other_count) in other.table().row(word as usize) {
+                products[candidate] += f64::from(count) * f64::from(other_count);
             }
         }
         let (tokens, length) = ours[topic];
-        let cosine = |rival: usize| {
-            let (rival_tokens, rival_length) = theirs[rival];
-            let priors = other.beta() * tokens + model.beta() * rival_tokens + smoothing;
-            let cosine = (products[rival] + priors) / (length * rival_length);
-            (rival, cosine.min(1.0))
+        let cosine = |candidate: usize| {
+            let (other_tokens, other_length) = theirs[candidate];
+            let priors = other.beta() * tokens + model.beta() * other_tokens + smoothing;
+            let cosine = (products[candidate] + priors) / (length * other_length);
+            (candidate, cosine.min(1.0))
         };
         (0..other.topics())
-            .filter(|&rival| admits(topic, rival))
+            .filter(|&candidate| admits(topic, candidate))
             .map(cosine)
             .max_by(|a, b| a.1.total_cmp(&b.1))
     };

@@ -1,26 +1,23 @@
-//! What the page and the workbook keep of the records as they stream by, in bounded memory.
-
-use std::collections::BTreeMap;
+//! The documents with their strongest topics, for the search and the workbook.
 
 use redian_hotspots::strongest;
 use redian_lda::TopicModel;
 use redian_model::DocumentRow;
-use redian_types::Dropped;
-
-use crate::workbook::MOST_ROWS;
+use serde::{Deserialize, Serialize};
 
 /// The most documents in the page's search.
 const MOST_LISTED: usize = 100_000;
-const EXAMPLES: usize = 3;
 
 /// A document with its strongest topics.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Listed {
-    pub(crate) id: String,
-    pub(crate) title: String,
-    pub(crate) keywords: String,
-    pub(crate) year: Option<i32>,
-    pub(crate) citations: Option<u32>,
-    pub(crate) topics: [Option<(usize, f64)>; 3],
+    pub id: String,
+    pub title: String,
+    pub keywords: String,
+    pub year: Option<i32>,
+    pub citations: Option<u32>,
+    pub topics: [Option<(usize, f64)>; 3],
 }
 
 impl Listed {
@@ -37,10 +34,11 @@ impl Listed {
 }
 
 /// Every document, or of a large corpus an evenly spaced sample.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Listing {
-    pub(crate) documents: Vec<Listed>,
-    pub(crate) total: u64,
-    /// Each document adds [`MOST_LISTED`], and one that is kept costs `total`.
+    pub documents: Vec<Listed>,
+    pub total: u64,
+    /// Spaces the sample: each document adds [`MOST_LISTED`], and keeping one subtracts `total`.
     credit: u64,
 }
 
@@ -63,52 +61,8 @@ impl Listing {
         }
     }
 
-    pub(crate) fn is_whole(&self) -> bool {
+    pub fn is_whole(&self) -> bool {
         self.total == self.documents.len() as u64
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Cause {
-    Duplicate,
-    Empty,
-    NoWordLeft,
-    Broken,
-}
-
-impl Cause {
-    /// A model keeps each reason as the sentence that `dropped.csv` shows.
-    fn of(reason: &str) -> Self {
-        let starts = [
-            ("duplicate of", Self::Duplicate),
-            ("no title, abstract", Self::Empty),
-            ("no word left", Self::NoWordLeft),
-        ];
-        let known = starts.iter().find(|(start, _)| reason.starts_with(start));
-        known.map_or(Self::Broken, |&(_, cause)| cause)
-    }
-}
-
-/// The records that were dropped.
-#[derive(Default)]
-pub struct LeftOut {
-    /// How many, and the first few.
-    pub(crate) by_cause: BTreeMap<Cause, (u64, Vec<Dropped>)>,
-    pub(crate) first: Vec<Dropped>,
-}
-
-impl LeftOut {
-    pub fn extend(&mut self, records: Vec<Dropped>) {
-        for record in records {
-            let (count, examples) = self.by_cause.entry(Cause::of(&record.reason)).or_default();
-            *count += 1;
-            if examples.len() < EXAMPLES {
-                examples.push(record.clone());
-            }
-            if self.first.len() < MOST_ROWS {
-                self.first.push(record);
-            }
-        }
     }
 }
 

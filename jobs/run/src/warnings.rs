@@ -2,21 +2,33 @@
 
 use std::collections::HashMap;
 
-use redian_hotspots::{Ranking, Year, overweight_years};
+use redian_analysis::Settings;
+use redian_hotspots::{NoTrends, RankBy, Ranking, Year, overweight_years};
 
-pub fn doubts(ranking: &Ranking) -> Vec<String> {
+pub fn of(ranking: &Ranking, settings: &Settings) -> Vec<String> {
     let list =
         |years: &[Year]| Vec::from_iter(years.iter().map(|of| of.year.to_string())).join(", ");
-    let mut doubts = Vec::new();
+    let mut warnings = Vec::new();
+    if ranking.order != settings.order {
+        let why = match (settings.order, ranking.no_trends) {
+            (RankBy::Impact, _) => {
+                "impact, since there are no counts of citations or downloads to compare"
+            }
+            (_, Some(NoTrends::NoYears)) => "growth, since no record has a year",
+            (_, Some(NoTrends::OneYear)) => "growth, since the records are all of one year",
+            _ => "growth, since under 20 records have a year",
+        };
+        warnings.push(format!("cannot rank by {why}; the order is `distinct`"));
+    }
     if !ranking.stray_years.is_empty() {
-        doubts.push(format!(
+        warnings.push(format!(
             "left out of the trends as mistyped, being far from all other years: {}; documents.csv shows the papers",
             list(&ranking.stray_years)
         ));
     }
     let overweight = overweight_years(&ranking.years);
     if ranking.no_trends.is_none() && !overweight.is_empty() {
-        doubts.push(format!(
+        warnings.push(format!(
             "growth rests mostly on the few papers of {}; check their years in documents.csv",
             list(&overweight)
         ));
@@ -24,11 +36,11 @@ pub fn doubts(ranking: &Ranking) -> Vec<String> {
     let mut named = HashMap::new();
     for hotspot in &ranking.hotspots {
         if let Some(other) = named.insert(&hotspot.name, hotspot.topic) {
-            doubts.push(format!(
+            warnings.push(format!(
                 "topics {other} and {} have the same name, and stay apart in every table and figure",
                 hotspot.topic
             ));
         }
     }
-    doubts
+    warnings
 }

@@ -1,0 +1,124 @@
+//! Everything that the page, the tables, the figures and the terminal show.
+
+use std::path::Path;
+
+use redian_hotspots::{PASSES, RankBy, Ranking, map_in_order};
+use redian_model::Error;
+use redian_types::{Dropped, Summary};
+use serde::{Deserialize, Serialize};
+
+use crate::{LeftOut, Listing, RunView, Training, Vocabulary};
+
+/// So many inputs are named, and the rest are counted.
+const NAMED_INPUTS: usize = 10;
+
+/// The user's choices that change an analysis without changing the model.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Settings {
+    /// If the records do not allow this order, the ranking is by distinctness.
+    pub order: RankBy,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Analysis {
+    pub overview: Overview,
+    pub training: Training,
+    pub vocabulary: Vocabulary,
+    /// With the user's names.
+    pub ranking: Ranking,
+    pub listing: Listing,
+    pub left_out: LeftOut,
+}
+
+/// The size of the corpus, and where it came from.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Overview {
+    pub inputs: Vec<String>,
+    pub read: Summary,
+    pub documents: u64,
+    pub dropped: u64,
+    pub tokens: u64,
+    pub vocabulary: u64,
+}
+
+impl Analysis {
+    /// How often [`Self::new`] reads the documents.
+    pub const PASSES: u64 = PASSES + 1;
+
+    /// Runs on the caller's rayon pool. `step` is called before each block of documents, and its
+    /// error stops the work.
+    pub fn new<E: From<Error>>(
+        view: &RunView,
+        settings: &Settings,
+        step: &dyn Fn() -> Result<(), E>,
+    ) -> Result<Self, E> {
+        let fitted = view.model().fitted();
+        let documents = || {
+            let blocks = view.documents()?;
+            Ok::<_, E>(blocks.map(|block| step().and_then(|()| Ok(block?))))
+        };
+
+        let mut ranking = Ranking::new(fitted, documents)?;
+        ranking.sort(settings.order);
+        for hotspot in &mut ranking.hotspots {
+            if let Some(name) = view.names.get(&hotspot.topic) {
+                hotspot.name.clone_from(name);
+            }
+        }
+
+        let overview = Overview::of(view);
+        let mut listing = Listing::new(overview.documents);
+        map_in_order(
+            documents()?,
+            |rows| view.list(rows),
+            |listed| {
+                listing.extend(listed);
+                Ok(())
+            },
+        )?;
+        let mut left_out = LeftOut::default();
+        map_in_order(view.dropped()?, <[Dropped]>::to_vec, |records| {
+            left_out.extend(records);
+            Ok(())
+        })?;
+
+        Ok(Self {
+            overview,
+            training: Training::of(fitted),
+            vocabulary: Vocabulary::of(fitted),
+            ranking,
+            listing,
+            left_out,
+        })
+    }
+
+    /// [`Self::new`], for a caller that neither shows progress nor cancels.
+    pub fn of(view: &RunView, settings: &Settings) -> Result<Self, Error> {
+        Self::new(view, settings, &|| Ok(()))
+    }
+}
+
+impl Overview {
+    fn of(view: &RunView) -> Self {
+        // A report is shared with others, so it names files without their folders.
+        let file_name = |input: &String| {
+            Path::new(input)
+                .file_name()
+                .map_or(input.clone(), |name| name.to_string_lossy().into_owned())
+        };
+        let mut inputs = Vec::from_iter(view.inputs.iter().take(NAMED_INPUTS).map(file_name));
+        if view.inputs.len() > NAMED_INPUTS {
+            inputs.push(format!("+{}", view.inputs.len() - NAMED_INPUTS));
+        }
+        let (saved, fitted) = (view.model(), view.model().fitted());
+        Self {
+            inputs,
+            read: view.read.clone(),
+            documents: saved.document_count(),
+            dropped: saved.dropped_count(),
+            tokens: fitted.tokens(),
+            vocabulary: fitted.model.words() as u64,
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! How the model was trained, for the method paragraph.
+
+use redian_lda::ModelKind;
+use redian_model::{Fitted, Stability, VectorSource};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Training {
+    /// Each sentence has one topic, and not each word.
+    pub by_sentence: bool,
+    pub seed: u64,
+    /// The sweeps or epochs that were done.
+    pub sweeps: u32,
+    /// Training stopped by itself, and not after a given number of sweeps.
+    pub until_converged: bool,
+    pub priors: Priors,
+    /// Those of an embedded topic model, whose priors mean nothing.
+    pub embeddings: Option<Embeddings>,
+    /// The mean over the topics.
+    pub coherence: f64,
+    pub stability: Option<Stability>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Priors {
+    pub alpha: Vec<f64>,
+    pub beta: f64,
+    pub learned_alpha: bool,
+    pub learned_beta: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Embeddings {
+    pub source: VectorSource,
+    pub dimensions: usize,
+    /// How many words have several senses. None unless senses were sought.
+    pub words_with_senses: Option<usize>,
+}
+
+impl Training {
+    pub fn of(fitted: &Fitted) -> Self {
+        let settings = &fitted.settings;
+        Self {
+            by_sentence: fitted.kind == ModelKind::Sentence,
+            seed: settings.seed,
+            sweeps: fitted.sweeps,
+            until_converged: settings.sweeps.is_none(),
+            priors: Priors {
+                alpha: fitted.model.alpha().to_vec(),
+                beta: fitted.model.beta(),
+                learned_alpha: settings.learn_alpha,
+                learned_beta: settings.learn_beta,
+            },
+            embeddings: fitted.embedded.as_ref().map(|embedded| Embeddings {
+                source: embedded.source.clone(),
+                dimensions: embedded.dimensions,
+                words_with_senses: embedded.senses.as_ref().map(Vec::len),
+            }),
+            coherence: fitted.coherence.iter().sum::<f64>() / fitted.coherence.len().max(1) as f64,
+            stability: fitted.stability.clone(),
+        }
+    }
+}
