@@ -5,7 +5,7 @@ use std::path::Path;
 
 use redian_engine::classify::{PassageOptions, predict};
 use redian_engine::{Control, InputOptions};
-use redian_model::classifier::FORMAT_VERSION;
+use redian_model::classifier::{Classifier, FORMAT_VERSION, StagedClassifier};
 
 use crate::classify::trained;
 use crate::harness::Scratch;
@@ -85,6 +85,18 @@ fn every_format_opens_and_means_what_it_meant() {
             let saved = String::from_utf8(fixture(version, &format!("{method}.csv"))).unwrap();
             assert_eq!(scratch.ok("classify predict model texts.csv").stdout, saved);
         }
+    }
+}
+
+#[test]
+fn the_present_format_is_written_as_its_fixtures_were() {
+    let scratch = Scratch::new();
+    for method in kinds(FORMAT_VERSION) {
+        scratch.write("model", fixture(FORMAT_VERSION, method));
+        let classifier = Classifier::open(&scratch.path("model")).unwrap();
+        let copy = StagedClassifier::begin(&scratch.path("copy")).unwrap();
+        copy.commit(&classifier).unwrap();
+        assert!(scratch.bytes("copy") == scratch.bytes("model"), "{method}");
     }
 }
 

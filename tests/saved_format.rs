@@ -9,6 +9,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use redian_engine::{Control, InputOptions, ReportOptions};
+use redian_model::{ModelWriter, SavedModel};
 
 use crate::harness::{Scratch, column, rows};
 
@@ -70,6 +71,38 @@ fn every_embedded_topic_model_opens_and_means_what_it_meant() {
         assert_eq!(scratch.read("run/documents.csv"), scratch.read("saved.csv"));
         let inferred = rows(&scratch.ok("infer run banks.txt").stdout);
         assert_eq!(inferred, scratch.table("saved.csv"));
+    }
+}
+
+/// A change to a frozen type that still read the old bytes would show here.
+#[test]
+fn the_present_format_is_written_as_its_fixtures_were() {
+    for suffix in ["", "-etm"] {
+        let folder = fixture(&format!(
+            "format-{}{suffix}/model",
+            redian_model::FORMAT_VERSION
+        ));
+        let (saved, scratch) = (SavedModel::open(&folder).unwrap(), Scratch::new());
+        let mut writer = ModelWriter::create(&scratch.path("model")).unwrap();
+        for row in saved
+            .documents()
+            .unwrap()
+            .flat_map(|block| block.unwrap()().unwrap())
+        {
+            writer.document(&row).unwrap();
+        }
+        for row in saved
+            .dropped()
+            .unwrap()
+            .flat_map(|block| block.unwrap()().unwrap())
+        {
+            writer.dropped(&row).unwrap();
+        }
+        writer.finish(saved.fitted()).unwrap();
+        for name in redian_model::layout::MODEL_FILES {
+            let written = scratch.bytes(&format!("model/{name}"));
+            assert!(written == fs::read(folder.join(name)).unwrap(), "{name}");
+        }
     }
 }
 

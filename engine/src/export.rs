@@ -53,7 +53,7 @@ pub fn export(run: &Path, out: &Path, control: &Control) -> Result<()> {
             Ok(())
         })
     };
-    let has_alpha = saved.fitted().embedded.is_none();
+    let has_alpha = saved.fitted().model_kind().has_priors();
     if has_alpha {
         array(
             ALPHA,

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use redian_job::input::{for_each_batch, without_text};
 use redian_job::{Control, Error, Event, InputOptions, Result, Stage};
-use redian_model::{DocumentRow, SavedModel, layout};
+use redian_model::{DocumentRow, FittedKind, SavedModel, layout};
 use redian_records::Record;
 use redian_report::tables;
 use redian_text::{Encoder, Segmenter, Sentences};
@@ -25,6 +25,7 @@ pub fn infer(
 ) -> Result<()> {
     let fitted = SavedModel::open(&run.join(layout::MODEL))?.into_fitted();
     control.emit(Event::Stage(Stage::Infer));
+    let kind = FittedKind::new(fitted.kind, fitted.embedded.as_ref());
     let model = Arc::new(fitted.model);
     let ((segmenter, encoder), inference) = rayon::join(
         || {
@@ -33,7 +34,7 @@ pub fn infer(
                 Encoder::new(&fitted.pipeline),
             )
         },
-        || Inference::new(fitted.kind, Arc::clone(&model), fitted.embedded.as_ref()),
+        || Inference::new(kind, Arc::clone(&model)),
     );
     let inference = inference?;
     let block = |records: &[Record]| {

@@ -116,6 +116,7 @@ impl Table {
             .collect()
     }
 
+    /// Saved models hold these bytes, so the encoding never changes.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut writer = Writer::default();
         self.rows.write(&mut writer);

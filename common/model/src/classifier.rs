@@ -1,7 +1,7 @@
 //! A saved classifier: one file, which holds all that turns a text into a label.
 //!
 //! The file is `redian classifier\n`, the format's version, the CRC-32 of the rest, and the
-//! encoding of a [`Classifier`]. The two numbers are four bytes each, little-endian.
+//! encoding of a [`Classifier`]'s frozen form. The two numbers are four bytes each, little-endian.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
@@ -11,12 +11,11 @@ use redian_lda::TopicModel;
 use redian_text::{Gram, Pipeline};
 use serde::{Deserialize, Serialize};
 
+use crate::frozen::{self, Frozen};
 use crate::workspace::{self, NEW, SCRATCH, Workspace};
-use crate::{Embedded, Error, Result, decode, encode};
+use crate::{Embedded, Error, Result};
 
-/// The format that this program writes, and the newest that it reads. A change to a type here, or
-/// to one within them, is a new format. Format 1 has only the first two kinds of features,
-/// and format 2 the first four.
+/// The format that this program writes, and the newest that it reads.
 pub const FORMAT_VERSION: u32 = 3;
 pub const MAX_CLASSES: usize = 1000;
 const MAGIC: &[u8] = b"redian classifier\n";
@@ -140,7 +139,8 @@ impl Classifier {
         let (_, body) = number(rest)
             .filter(|&(checksum, body)| checksum == crc32fast::hash(body))
             .ok_or_else(|| damaged(&"its checksum does not fit"))?;
-        let classifier: Self = decode(body).map_err(|error| damaged(&error))?;
+        let classifier =
+            frozen::classifier::Classifier::read(body).map_err(|error| damaged(&error))?;
         if !classifier.is_consistent() {
             return Err(damaged(&"its parts do not belong together"));
         }
@@ -204,10 +204,11 @@ impl StagedClassifier {
     }
 
     pub fn commit(self, classifier: &Classifier) -> Result<()> {
-        let (draft, body) = (self.workspace.join(NEW).join("file"), encode(classifier));
+        let staged = self.workspace.join(NEW).join("file");
+        let body = frozen::classifier::Classifier::write(classifier);
         let [version, checksum] = [FORMAT_VERSION, crc32fast::hash(&body)].map(u32::to_le_bytes);
         let write = || {
-            let mut file = File::create(&draft)?;
+            let mut file = File::create(&staged)?;
             if let Ok(earlier) = fs::metadata(&self.target) {
                 file.set_permissions(earlier.permissions())?;
             }
@@ -219,7 +220,7 @@ impl StagedClassifier {
         let _not_discarded_meanwhile = workspace::lock_live();
         // Training may have taken hours.
         check_replaceable(&self.out)?;
-        fs::rename(&draft, &self.target).map_err(Error::io("replace", &self.out))
+        fs::rename(&staged, &self.target).map_err(Error::io("replace", &self.out))
     }
 }
 

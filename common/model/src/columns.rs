@@ -4,12 +4,13 @@
 use redian_lda::TopicModel;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Result, decode, encode};
+use crate::frozen::{Frozen, estimator};
+use crate::{Error, Result};
 
 const MAGIC: &[u8] = b"redian columns\n";
 const FORMAT_VERSION: u32 = 1;
 
-/// A change to this, or to a type within it, is a new format.
+/// A topic model whose words are the columns of a matrix.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct ColumnModel {
     /// The matrix's columns, of which the model knows those that had a count.
@@ -22,7 +23,7 @@ pub struct ColumnModel {
 
 impl ColumnModel {
     pub fn to_bytes(&self) -> Vec<u8> {
-        let body = encode(self);
+        let body = estimator::ColumnModel::write(self);
         let [version, checksum] = [FORMAT_VERSION, crc32fast::hash(&body)].map(u32::to_le_bytes);
         [MAGIC, &version, &checksum, &body].concat()
     }
@@ -45,7 +46,8 @@ impl ColumnModel {
             found.columns.len() == found.model.words()
                 && found.columns.iter().all(|&column| column < found.width)
         };
-        decode(body).ok().filter(is_consistent).ok_or_else(damaged)
+        let model = estimator::ColumnModel::read(body);
+        model.ok().filter(is_consistent).ok_or_else(damaged)
     }
 }
 

@@ -1,4 +1,4 @@
-//! The saved types. A change to any of them, or to a type within them, is a new format.
+//! What a model holds in memory. `frozen` has the forms in which it is stored.
 
 use redian_lda::{ModelKind, Settings, TopicCounts, TopicModel};
 use redian_text::{Pipeline, TextSettings, VocabularyEntry};
@@ -13,6 +13,7 @@ const EXCERPT_CHARACTERS: usize = 100;
 /// What training yields, apart from the documents' rows.
 #[derive(Serialize, Deserialize)]
 pub struct Fitted {
+    /// Whether it reads bags of words or sentences. [`model_kind`](Self::model_kind) tells ETM from LDA.
     pub kind: ModelKind,
     pub pipeline: Pipeline,
     pub vocabulary: Vec<VocabularyEntry>,
@@ -30,8 +31,32 @@ pub struct Fitted {
     pub terms_by_year: Vec<TermInYear>,
     /// A sentence model's: by topic, and the best first.
     pub phrases: Vec<WordPair>,
-    /// Makes it an embedded topic model, whose `kind` is LDA's, since it reads bags of words too.
+    /// An embedded topic model's network.
     pub embedded: Option<Embedded>,
+}
+
+/// Which model was fitted, with what only that model has.
+#[derive(Clone, Copy)]
+pub enum FittedKind<'a> {
+    Lda,
+    Sentence,
+    Embedded(&'a Embedded),
+}
+
+impl<'a> FittedKind<'a> {
+    /// From these two fields of a [`Fitted`], for a caller that has moved others out of it.
+    pub fn new(kind: ModelKind, embedded: Option<&'a Embedded>) -> Self {
+        match (embedded, kind) {
+            (Some(embedded), _) => Self::Embedded(embedded),
+            (None, ModelKind::Lda) => Self::Lda,
+            (None, ModelKind::Sentence) => Self::Sentence,
+        }
+    }
+
+    /// Whether the model was sampled under Dirichlet priors. ETM has none.
+    pub fn has_priors(self) -> bool {
+        !matches!(self, Self::Embedded(_))
+    }
 }
 
 /// Two words that share a topic's segments more often than chance would have it.
@@ -56,10 +81,16 @@ pub struct TermInYear {
 }
 
 impl Fitted {
-    /// Of the corpus.
+    pub fn model_kind(&self) -> FittedKind<'_> {
+        FittedKind::new(self.kind, self.embedded.as_ref())
+    }
+
+    /// The number of tokens in the corpus.
     pub fn tokens(&self) -> u64 {
-        let counted = || self.model.table().topic_totals().iter().sum();
-        self.embedded.as_ref().map_or_else(counted, |it| it.tokens)
+        match self.model_kind() {
+            FittedKind::Embedded(embedded) => embedded.tokens,
+            _ => self.model.table().topic_totals().iter().sum(),
+        }
     }
 
     /// Each part checks itself as it is decoded; this checks that they belong together.

@@ -57,6 +57,15 @@ pub fn read_blocks<T: DeserializeOwned, V: Fn(&T) -> bool + Copy + Send + 'stati
     rows: u64,
     valid: V,
 ) -> Result<impl Iterator<Item = Result<Block<T>>> + use<T, V>> {
+    read_rows(path, rows, move |bytes| decode(bytes).ok().filter(valid))
+}
+
+/// The `rows` rows of a file. `parse` gives `None` for a damaged one.
+pub(crate) fn read_rows<T, P: Fn(&[u8]) -> Option<T> + Copy + Send + 'static>(
+    path: PathBuf,
+    rows: u64,
+    parse: P,
+) -> Result<impl Iterator<Item = Result<Block<T>>> + use<T, P>> {
     let file = File::open(&path).map_err(Error::io("read", &path))?;
     let mut file = BufReader::with_capacity(BUFFER_BYTES, file);
     Ok((0..rows).step_by(BLOCK_ROWS as usize).map(move |first| {
@@ -72,7 +81,7 @@ pub fn read_blocks<T: DeserializeOwned, V: Fn(&T) -> bool + Copy + Send + 'stati
         let block: Block<T> = Box::new(move || {
             let row = |(span, number): (Range<usize>, u64)| {
                 let damaged = || Error::damaged(&path, format!("row {number} makes no sense"));
-                decode(&bytes[span]).ok().filter(valid).ok_or_else(damaged)
+                parse(&bytes[span]).ok_or_else(damaged)
             };
             spans.into_iter().zip(first + 1..).map(row).collect()
         });

@@ -4,21 +4,15 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use redian_types::Dropped;
-use serde::{Deserialize, Serialize};
 
+use crate::frozen::Frozen;
+use crate::frozen::model::{self as stored, RowCounts};
 use crate::layout::{DOCUMENTS_FILE, DROPPED_FILE, FITTED_FILE, MODEL_FILES};
-use crate::rows::{Block, RowWriter, read_blocks};
-use crate::{DocumentRow, Embedded, Error, Fitted, Manifest, Result, decode, encode, format_1};
+use crate::rows::{Block, RowWriter, read_rows};
+use crate::{DocumentRow, Error, Fitted, Manifest, Result};
 
 /// The format of `model/` that this program writes, and the newest that it reads.
-pub const FORMAT_VERSION: u64 = 3;
-
-/// The rows in the two streamed files. It precedes [`Fitted`] in its file.
-#[derive(Serialize, Deserialize)]
-struct Rows {
-    documents: u64,
-    dropped: u64,
-}
+pub const FORMAT_VERSION: u64 = 4;
 
 /// Writes a model, holding no more than a row in memory. Its bytes depend only on what it is given.
 pub struct ModelWriter {
@@ -38,20 +32,20 @@ impl ModelWriter {
     }
 
     pub fn document(&mut self, row: &DocumentRow) -> Result<()> {
-        self.documents.push(row)
+        self.documents.push(&stored::DocumentRow::freeze(row))
     }
 
     pub fn dropped(&mut self, record: &Dropped) -> Result<()> {
-        self.dropped.push(record)
+        self.dropped.push(&stored::Dropped::freeze(record))
     }
 
     pub fn finish(self, fitted: &Fitted) -> Result<()> {
-        let rows = Rows {
+        let rows = RowCounts {
             documents: self.documents.finish()?,
             dropped: self.dropped.finish()?,
         };
         let path = self.folder.join(FITTED_FILE);
-        fs::write(&path, encode(&(rows, fitted))).map_err(Error::io("write", &path))?;
+        fs::write(&path, stored::write_fitted(rows, fitted)).map_err(Error::io("write", &path))?;
         Manifest::write(&self.folder, FORMAT_VERSION, &MODEL_FILES)
     }
 }
@@ -59,7 +53,7 @@ impl ModelWriter {
 /// A model whose files have been checked against their checksums.
 pub struct SavedModel {
     folder: PathBuf,
-    rows: Rows,
+    rows: RowCounts,
     fitted: Fitted,
 }
 
@@ -73,14 +67,8 @@ impl SavedModel {
         manifest.verify(folder, &MODEL_FILES)?;
         let path = folder.join(FITTED_FILE);
         let bytes = fs::read(&path).map_err(Error::io("read", &path))?;
-        let decoded = match manifest.format_version {
-            1 => decode(&bytes).map(|(rows, old): (Rows, format_1::Fitted)| (rows, old.into())),
-            // It ends where `embedded` would begin.
-            2 => decode(&[bytes, encode(&None::<Embedded>)].concat()),
-            _ => decode(&bytes),
-        };
-        let (rows, fitted): (Rows, Fitted) =
-            decoded.map_err(|error| Error::damaged(&path, error))?;
+        let (rows, fitted) = stored::read_fitted(manifest.format_version, &bytes)
+            .map_err(|error| Error::damaged(&path, error))?;
         if !fitted.is_consistent() || rows.documents < 2 {
             return Err(Error::damaged(&path, "its parts do not belong together"));
         }
@@ -111,19 +99,21 @@ impl SavedModel {
     /// The training documents in order, read from disk as they are asked for.
     pub fn documents(&self) -> Result<impl Iterator<Item = Result<Block<DocumentRow>>> + use<>> {
         let topics = self.fitted.model.topics();
-        read_blocks(
+        read_rows(
             self.folder.join(DOCUMENTS_FILE),
             self.rows.documents,
-            move |row: &DocumentRow| row.fits(topics),
+            move |bytes| {
+                stored::DocumentRow::read(bytes)
+                    .ok()
+                    .filter(|row| row.fits(topics))
+            },
         )
     }
 
     /// The records that were left out.
     pub fn dropped(&self) -> Result<impl Iterator<Item = Result<Block<Dropped>>> + use<>> {
-        read_blocks(
-            self.folder.join(DROPPED_FILE),
-            self.rows.dropped,
-            |_: &Dropped| true,
-        )
+        read_rows(self.folder.join(DROPPED_FILE), self.rows.dropped, |bytes| {
+            stored::Dropped::read(bytes).ok()
+        })
     }
 }

@@ -14,6 +14,16 @@ use crate::fold::fold;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Gram(char, Option<char>);
 
+impl Gram {
+    pub fn new(first: char, second: Option<char>) -> Self {
+        Self(first, second)
+    }
+
+    pub fn characters(self) -> (char, Option<char>) {
+        (self.0, self.1)
+    }
+}
+
 fn for_each_gram(record: &Record, mut each: impl FnMut(Gram)) {
     let texts = [&record.title, &record.r#abstract, &record.text];
     for text in texts.into_iter().chain(&record.keywords) {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 /// Strings without line ends, in one allocation.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Lines(String);
+pub(crate) struct Lines(pub String);
 
 impl Lines {
     pub(crate) fn iter(&self) -> impl Iterator<Item = &str> {

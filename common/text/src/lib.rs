@@ -36,7 +36,7 @@ pub use error::Error;
 pub use grams::{Gram, GramEncoder, learn_grams};
 pub use learner::{Learned, Learner};
 pub use lists::{WordList, read_word_list};
-pub use pipeline::{Encoder, Pipeline};
+pub use pipeline::{Encoder, Pipeline, PipelineParts};
 pub use segment::{Lexicon, Segmented, Segmenter};
 pub use sentences::Sentences;
 pub use settings::TextSettings;

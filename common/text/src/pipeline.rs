@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::interner::Lines;
 use crate::terms::{Matcher, NOTHING, TermTable, compact};
 use crate::{Lexicon, Segmented, Sentences, TextSettings, Wording};
 
@@ -14,6 +15,22 @@ pub struct Pipeline {
     table: TermTable,
 }
 
+/// A [`Pipeline`] as plain values, for the code that stores it.
+pub struct PipelineParts {
+    pub pretokenized: bool,
+    /// The user's Chinese words, with their frequencies for jieba.
+    pub dictionary: Vec<(String, Option<u64>)>,
+    pub words: Vec<String>,
+    /// Every known spelling, each followed by a line feed.
+    pub spellings: String,
+    /// Each spelling's unit.
+    pub units: Vec<u32>,
+    /// Each unit's word id, or `u32::MAX` if it gives no word.
+    pub values: Vec<u32>,
+    /// Runs of units in sorted order, with their word ids.
+    pub terms: Vec<(Vec<u32>, u32)>,
+}
+
 impl Pipeline {
     pub(crate) fn new(lexicon: Lexicon, words: Vec<String>, table: TermTable) -> Self {
         Self {
@@ -21,6 +38,38 @@ impl Pipeline {
             words,
             table,
         }
+    }
+
+    pub fn to_parts(&self) -> PipelineParts {
+        let Self {
+            lexicon,
+            words,
+            table,
+        } = self.clone();
+        PipelineParts {
+            pretokenized: lexicon.pretokenized,
+            dictionary: lexicon.words,
+            words,
+            spellings: table.spellings.0,
+            units: table.units,
+            values: table.values,
+            terms: table.terms,
+        }
+    }
+
+    /// `None` if the parts name a unit or a word that they do not hold.
+    pub fn from_parts(parts: PipelineParts) -> Option<Self> {
+        let lexicon = Lexicon {
+            pretokenized: parts.pretokenized,
+            words: parts.dictionary,
+        };
+        let table = TermTable {
+            spellings: Lines(parts.spellings),
+            units: parts.units,
+            values: parts.values,
+            terms: parts.terms,
+        };
+        (table.is_sound(parts.words.len())).then(|| Self::new(lexicon, parts.words, table))
     }
 
     /// The pipeline of a job whose documents arrive as token ids. It knows no word.

@@ -21,7 +21,7 @@ const WIDE: u16 = u16::MAX;
 pub struct Lexicon {
     pub(crate) pretokenized: bool,
     /// The user's Chinese words, with their frequencies for jieba.
-    words: Vec<(String, Option<u64>)>,
+    pub(crate) words: Vec<(String, Option<u64>)>,
 }
 
 impl Lexicon {

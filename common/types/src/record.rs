@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 /// One paper or document. Any field but `id` and `source` may be empty.
+///
+/// A coordinator's state stores it as it stands, so its fields and their order never change.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Record {
     pub id: String,
@@ -40,7 +42,7 @@ impl From<Record> for Paper {
     }
 }
 
-/// A record that was left out, and why.
+/// A record that was left out, and why. It is stored as it stands, so its shape never changes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Dropped {
     pub id: String,

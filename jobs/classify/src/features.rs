@@ -5,7 +5,8 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use redian_classify::{Linear, Verdict, count_terms, inverse_frequencies, tf_idf};
 use redian_job::{Control, Error, Event, Result};
-use redian_lda::{ModelKind, TopicModel};
+use redian_lda::TopicModel;
+use redian_model::FittedKind;
 use redian_model::classifier::{FeatureKind, Features};
 use redian_records::Record;
 use redian_text::{
@@ -87,18 +88,18 @@ enum Kind<'a> {
 
 impl<'a> Extractor<'a> {
     pub fn new(Features { pipeline, kind }: &'a Features) -> Result<Self> {
-        let topics = |kind, model: &'a TopicModel, embedded| {
-            let inference = Inference::new(kind, Arc::new(model.clone()), embedded)?;
+        let topics = |kind, model: &'a TopicModel| {
+            let inference = Inference::new(kind, Arc::new(model.clone()))?;
             Ok::<_, Error>(Kind::Topics(inference, model))
         };
         let kind = match kind {
             FeatureKind::Terms { grams, idf } => {
                 Kind::Terms(GramEncoder::new(grams, pipeline.words().len() as u32), idf)
             }
-            FeatureKind::Topics(model) => topics(ModelKind::Lda, model, None)?,
-            FeatureKind::SentenceTopics(model) => topics(ModelKind::Sentence, model, None)?,
+            FeatureKind::Topics(model) => topics(FittedKind::Lda, model)?,
+            FeatureKind::SentenceTopics(model) => topics(FittedKind::Sentence, model)?,
             FeatureKind::EmbeddedTopics(model, embedded) => {
-                topics(ModelKind::Lda, model, Some(embedded))?
+                topics(FittedKind::Embedded(embedded), model)?
             }
             FeatureKind::Network(network) => Kind::Network(cnn::Reader::new(network)?),
         };

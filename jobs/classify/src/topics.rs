@@ -4,9 +4,9 @@ use std::path::Path;
 
 use redian_coordinator::{JobFolder, Spool};
 use redian_job::{Event, Options, Result, Stage};
-use redian_lda::{ModelKind, TopicModel};
+use redian_lda::TopicModel;
 use redian_model::classifier::{FeatureKind, Features};
-use redian_model::{SavedModel, layout};
+use redian_model::{FittedKind, SavedModel, layout};
 use redian_proto::Topics;
 use redian_records::Record;
 use redian_text::Learned;
@@ -26,13 +26,17 @@ pub(crate) fn saved(run: &Path) -> Result<Features> {
 
 fn open(model: &Path) -> Result<Features> {
     let fitted = SavedModel::open(model)?.into_fitted();
+    let kind = match fitted.model_kind() {
+        FittedKind::Lda => FeatureKind::Topics(fitted.model),
+        FittedKind::Sentence => FeatureKind::SentenceTopics(fitted.model),
+        FittedKind::Embedded(embedded) => {
+            let embedded = embedded.clone();
+            FeatureKind::EmbeddedTopics(fitted.model, embedded)
+        }
+    };
     Ok(Features {
         pipeline: fitted.pipeline,
-        kind: match (fitted.embedded, fitted.kind) {
-            (Some(embedded), _) => FeatureKind::EmbeddedTopics(fitted.model, embedded),
-            (None, ModelKind::Lda) => FeatureKind::Topics(fitted.model),
-            (None, ModelKind::Sentence) => FeatureKind::SentenceTopics(fitted.model),
-        },
+        kind,
     })
 }
 

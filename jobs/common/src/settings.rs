@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use redian_model::{Fitted, VectorSource};
+use redian_model::{Fitted, FittedKind, VectorSource};
 use redian_proto::{Fit, Topics};
 use redian_records::ReadOptions;
 use redian_text::{TextSettings, WordList, read_word_list};
@@ -114,7 +114,7 @@ impl Options {
         self.seeds = Some(fitted.stability.as_ref().map_or(1, |of| of.seeds));
         self.sweeps = settings.sweeps;
         self.seed = Some(settings.seed);
-        if let Some(embedded) = &fitted.embedded {
+        if let FittedKind::Embedded(embedded) = fitted.model_kind() {
             self.model = Some(ModelKind::Etm);
             self.senses = embedded.senses.is_some();
             self.embeddings.get_or_insert(match &embedded.source {

@@ -105,7 +105,7 @@ pub fn describe(
         *time = (*time * 1e4).round() / 1e4;
     }
     facts.options.adopt(fitted);
-    let has_priors = fitted.embedded.is_none();
+    let has_priors = fitted.model_kind().has_priors();
     let json = RunJson {
         program: layout::PROGRAM,
         version: env!("CARGO_PKG_VERSION"),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use redian_job::Result;
 use redian_lda::{Estimator, InstructionSet, ModelKind, TopicCounts, TopicModel};
-use redian_model::Embedded;
+use redian_model::FittedKind;
 use redian_text::Sentences;
 
 use crate::etm;
@@ -15,15 +15,13 @@ pub enum Inference<'a> {
 }
 
 impl<'a> Inference<'a> {
-    pub fn new(
-        kind: ModelKind,
-        model: Arc<TopicModel>,
-        embedded: Option<&'a Embedded>,
-    ) -> Result<Self> {
+    pub fn new(kind: FittedKind<'a>, model: Arc<TopicModel>) -> Result<Self> {
         let instructions = InstructionSet::from_env()?;
-        Ok(match embedded {
-            Some(embedded) => Self::Embedded(etm::Reader::new(embedded)?),
-            None => Self::Counted(Estimator::new(kind, model, instructions)),
+        let counted = |kind| Self::Counted(Estimator::new(kind, model, instructions));
+        Ok(match kind {
+            FittedKind::Lda => counted(ModelKind::Lda),
+            FittedKind::Sentence => counted(ModelKind::Sentence),
+            FittedKind::Embedded(embedded) => Self::Embedded(etm::Reader::new(embedded)?),
         })
     }
 
