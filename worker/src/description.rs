@@ -1,20 +1,21 @@
-//! What a trained model makes of a worker's shards.
+//! Applies a trained model to a worker's shards: held-out scores, documents' topics and
+//! co-occurrence counts.
 
 use std::sync::Arc;
 
 use rayon::prelude::*;
 use redian_hotspots::{Cooccurrence, PairCounts, PairWords, terms_by_year};
 use redian_lda::{
-    Documents, Estimator, InstructionSet, Judge, ModelKind, Split, TopicCounts, TopicModel,
+    Documents, Estimator, HeldOutScorer, InstructionSet, ModelKind, Split, TopicCounts, TopicModel,
 };
 use redian_proto::Outcome;
 
-/// The words of each topic whose coherence is measured.
+/// The number of each topic's top words whose coherence is measured.
 const COHERENCE_WORDS: usize = 10;
 
 pub struct Describer {
     model: Arc<TopicModel>,
-    judge: Judge,
+    scorer: HeldOutScorer,
     top_words: Vec<Vec<u32>>,
 }
 
@@ -22,7 +23,7 @@ impl Describer {
     pub fn new(kind: ModelKind, model: Arc<TopicModel>, instructions: InstructionSet) -> Self {
         Self {
             top_words: model.top_words(COHERENCE_WORDS),
-            judge: Judge::of_kind(kind, model.clone(), instructions),
+            scorer: HeldOutScorer::of_kind(kind, model.clone(), instructions),
             model,
         }
     }
@@ -31,7 +32,7 @@ impl Describer {
     pub fn score(&self, shards: &[&Arc<Documents>], split: Split) -> Outcome {
         let score = |documents: &&Arc<Documents>| {
             let cooccurrence = self.count_pairs(&split.training_part(documents));
-            (self.judge.score(documents, split), cooccurrence)
+            (self.scorer.score(documents, split), cooccurrence)
         };
         let (completions, counts) = shards.par_iter().map(score).unzip();
         Outcome::Scored {
@@ -71,7 +72,7 @@ impl Describer {
                 (rows.map(move |(index, row)| (row, documents, index)))
                     .filter(|(_, documents, index)| !documents.get(*index).is_empty())
             });
-        let pairs = match self.judge.estimator() {
+        let pairs = match self.scorer.estimator() {
             Estimator::Lda(inferencer) => {
                 all.for_each(|(row, documents, at)| {
                     *row = Some(inferencer.infer(documents.get(at)))

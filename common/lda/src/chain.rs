@@ -89,13 +89,13 @@ impl Chain {
 }
 
 /// Consecutive documents of a chain: what one thread samples at a time.
-pub(crate) struct Piece<'a> {
+pub(crate) struct Chunk<'a> {
     pub documents: &'a Documents,
     pub range: Range<usize>,
     pub assignments: &'a mut [u16],
 }
 
-impl<'a> Piece<'a> {
+impl<'a> Chunk<'a> {
     /// `ranges` must be consecutive, from the shard's first document on.
     pub fn cut(
         documents: &'a Documents,

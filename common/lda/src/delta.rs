@@ -10,9 +10,9 @@ use crate::wire::{Reader, Writer};
 pub struct Delta {
     pub(crate) changes: Rows,
     pub(crate) tokens: u64,
-    /// The topics that were drawn: one for each token, or for each segment.
+    /// The number of draws: one for each token, or for each segment.
     pub(crate) draws: u64,
-    /// Those with a token.
+    /// The number of documents with a token.
     pub(crate) documents: u64,
     pub(crate) histograms: Option<Histograms>,
 }

@@ -13,7 +13,7 @@ pub struct Documents {
     words: Vec<u32>,
     /// One for each of `words`, in a sentence model.
     places: Vec<Place>,
-    /// The topics that a sweep draws: one for each token, or for each segment.
+    /// The number of draws in a sweep: one for each token, or for each segment.
     draws: u64,
     vocabulary_needed: usize,
 }
@@ -124,7 +124,7 @@ impl Documents {
         (self.segments(index)).map_while(move |one| Some(topics.split_off(..one.words.len())?[0]))
     }
 
-    /// The documents that have a word.
+    /// The number of documents that have a word.
     pub fn with_tokens(&self) -> u64 {
         self.bounds
             .windows(2)

@@ -19,7 +19,7 @@ impl Estimator {
     pub fn infer<'a>(&self, sentences: impl IntoIterator<Item = &'a [u32]>) -> TopicCounts {
         match self {
             Self::Lda(inferencer) => inferencer.infer(&Vec::from_iter(sentences).concat()),
-            Self::Sentence(inferencer) => inferencer.settle(sentences, |_, _| {}),
+            Self::Sentence(inferencer) => inferencer.solve(sentences, |_, _| {}),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Judging a model on documents that it was not trained on.
+//! Scores a model on documents that it was not trained on, by document completion.
 
 use std::sync::Arc;
 
@@ -38,15 +38,15 @@ impl Split {
     }
 }
 
-/// How well half of a document foretells the other half.
+/// How well one half of a document predicts the other.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Completion {
     pub log_likelihood: f64,
-    /// Those that were scored.
+    /// The number of tokens that were scored.
     pub tokens: u32,
 }
 
-pub struct Judge {
+pub struct HeldOutScorer {
     model: Arc<TopicModel>,
     estimator: Estimator,
     smoothed_totals: Vec<f64>,
@@ -55,7 +55,7 @@ pub struct Judge {
 /// A word, and the number of its segment in the document. LDA has no use for that.
 type Token = (u32, usize);
 
-impl Judge {
+impl HeldOutScorer {
     /// For LDA.
     pub fn new(model: Arc<TopicModel>, instructions: InstructionSet) -> Self {
         Self::of_kind(ModelKind::Lda, model, instructions)
@@ -73,8 +73,8 @@ impl Judge {
         &self.estimator
     }
 
-    /// The shard's held-out documents that have two words which training saw, in order. Both models score the same
-    /// tokens.
+    /// Scores, in order, the shard's held-out documents that have at least two tokens known from
+    /// training. LDA and sentence LDA score the same tokens.
     pub fn score(&self, documents: &Documents, split: Split) -> Vec<Completion> {
         let is_known = |&(word, _): &Token| {
             (word as usize) < self.model.words()
@@ -116,7 +116,7 @@ impl Judge {
         let log_likelihood = match &self.estimator {
             Estimator::Lda(inferencer) => {
                 let counts = inferencer.infer(&words(given));
-                self.log_chance(self.model.topic_weights(&counts), scored)
+                self.log_likelihood(self.model.topic_weights(&counts), scored)
             }
             Estimator::Sentence(inferencer) => self.complete_segments(inferencer, given, scored),
         };
@@ -126,7 +126,8 @@ impl Judge {
         }
     }
 
-    /// A word is scored by its segment's chances, and by θ if none of the segment was given.
+    /// A word is scored by its segment's topic probabilities, or by θ if none of that segment was
+    /// given.
     fn complete_segments(
         &self,
         inferencer: &SentenceInferencer,
@@ -139,22 +140,25 @@ impl Judge {
         let sentences = Vec::from_iter(parts().map(words));
         let mut segments = parts().map(|part| part[0].1);
         let (mut sum, mut rest, mut unseen) = (0.0, &*scored, Vec::new());
-        let counts = inferencer.settle(sentences.iter().map(Vec::as_slice), |_, chances| {
+        let counts = inferencer.solve(sentences.iter().map(Vec::as_slice), |_, probabilities| {
             let segment = segments.next().expect("a part of a segment is not cut");
             let [start, end] =
                 [segment, segment + 1].map(|bound| rest.partition_point(|token| token.1 < bound));
-            let chances = chances.iter().flat_map(|lanes| lanes.0).map(f64::from);
-            let weights = chances.take(self.model.topics()).collect();
-            sum += self.log_chance(weights, &rest[start..end]);
+            let probabilities = probabilities
+                .iter()
+                .flat_map(|lanes| lanes.0)
+                .map(f64::from);
+            let weights = probabilities.take(self.model.topics()).collect();
+            sum += self.log_likelihood(weights, &rest[start..end]);
             unseen.extend_from_slice(&rest[..start]);
             rest = &rest[end..];
         });
         unseen.extend_from_slice(rest);
-        sum + self.log_chance(self.model.topic_weights(&counts), &unseen)
+        sum + self.log_likelihood(self.model.topic_weights(&counts), &unseen)
     }
 
-    /// Of words that are each drawn from this mixture of the topics.
-    fn log_chance(&self, mut weights: Vec<f64>, tokens: &[Token]) -> f64 {
+    /// The log-likelihood of tokens that are each drawn from this mixture of topics.
+    fn log_likelihood(&self, mut weights: Vec<f64>, tokens: &[Token]) -> f64 {
         for (weight, total) in weights.iter_mut().zip(&self.smoothed_totals) {
             *weight /= total;
         }
@@ -212,13 +216,13 @@ mod tests {
         assert!(theta[1] * 2.5 - 0.2 < 0.1);
         let kept = [theta[0] * 2.5, 0.2];
         let chance = |w: usize| (kept[0] * phi[0][w] + kept[1] * phi[1][w]) / (kept[0] + kept[1]);
-        let judge = Judge::new(model, InstructionSet::available()[0]);
-        let found = judge.complete(&[0, 0], &[0, 2]);
+        let scorer = HeldOutScorer::new(model, InstructionSet::available()[0]);
+        let found = scorer.complete(&[0, 0], &[0, 2]);
         assert!((found.log_likelihood - (chance(0) * chance(2)).ln()).abs() < 1e-5);
 
         let mut documents = Documents::new(0);
         (0..100).for_each(|_| documents.push(&[0, 1, 2, 3, 3, 3]));
-        let scores = judge.score(&documents, Split::sample(1, 1));
+        let scores = scorer.score(&documents, Split::sample(1, 1));
         assert!(scores.len().abs_diff(10) <= 1 && scores.iter().all(|of| of.tokens == 1));
     }
 }

@@ -10,6 +10,7 @@
 //! Parallel parts run on the caller's current rayon pool.
 
 mod chain;
+mod convergence;
 mod delta;
 mod documents;
 mod error;
@@ -26,7 +27,6 @@ mod sampler;
 mod segments;
 mod sentence_inference;
 mod settings;
-mod settling;
 mod simd;
 mod size;
 mod table;
@@ -39,7 +39,7 @@ pub use delta::Delta;
 pub use documents::Documents;
 pub use error::Error;
 pub use estimator::Estimator;
-pub use held_out::{Completion, Judge, Split};
+pub use held_out::{Completion, HeldOutScorer, Split};
 pub use inference::{Inferencer, TopicCounts};
 pub use model::TopicModel;
 pub use plan::Plan;
@@ -51,3 +51,6 @@ pub use simd::InstructionSet;
 pub use size::CorpusSize;
 pub use table::Table;
 pub use trainer::{Trainer, TrainerState};
+
+#[deprecated(note = "renamed to `HeldOutScorer`")]
+pub type Judge = HeldOutScorer;

@@ -43,7 +43,8 @@ impl TopicModel {
         /// Leaves even an unused topic's φ five digits.
         const LEAST_SHARE: f32 = 1e-3;
         let topics = shares.len();
-        let are_sound = |chances: &[f32]| chances.iter().all(|it| (0.0..1.01).contains(it));
+        let are_sound =
+            |probabilities: &[f32]| probabilities.iter().all(|it| (0.0..1.01).contains(it));
         ensure(
             topics > 0 && are_sound(phi) && are_sound(shares),
             "training gave what is no probability",

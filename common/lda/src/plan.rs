@@ -12,7 +12,8 @@ pub struct Plan {
     pub(crate) seed: u64,
     pub(crate) sweep: u32,
     pub(crate) priors: Priors,
-    /// A topic's β is raised until it adds this part of the topic's tokens. Zero after the warm-up.
+    /// Each topic's β is raised until Vβ is this fraction of the topic's tokens. Zero after the
+    /// warm-up.
     pub(crate) smoothing: f64,
     pub(crate) wants_histograms: bool,
     pub(crate) table: Arc<Table>,

@@ -7,7 +7,8 @@ use crate::wire::{Reader, Writer};
 
 /// Rows are kept in blocks of this many, so that threads can build them side by side.
 pub(crate) const BLOCK_WORDS: usize = 256;
-/// With a cell to add for every so many topics, scanning a row is quicker than tracking its cells.
+/// A row is scanned whole if it has at least one cell for this many topics, which is then faster
+/// than tracking its cells.
 const DENSE_FROM: usize = 6;
 
 #[derive(Debug, Clone, PartialEq, Eq)]

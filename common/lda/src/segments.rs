@@ -9,9 +9,9 @@ const SMOOTHING_POWERS: (f64, f64) = (1.5, 0.5);
 /// A token's place in its segment.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Place {
-    /// The tokens from this one to the segment's end.
+    /// The number of tokens from this one to the segment's end.
     left: u8,
-    /// The earlier tokens of the same word.
+    /// The number of earlier tokens of the same word in the segment.
     pub repeat: u8,
 }
 
@@ -51,7 +51,8 @@ pub(crate) fn of<'a>(
     })
 }
 
-/// A segment can enter a topic only if all its words can, so longer segments need a warmer start. For LDA it is 1.
+/// The factor on the warm-up's smoothing. A segment can enter a topic only if all its words can, so
+/// longer segments need more. For LDA it is 1.
 pub(crate) fn more_smoothing(tokens: u64, draws: u64, sweep: u32, warm_sweeps: u32) -> f64 {
     if draws == 0 || sweep > warm_sweeps {
         return 1.0;

@@ -1,7 +1,8 @@
 //! A document's topics under a sentence model, by a fixed point that needs no random numbers.
 //!
-//! A segment's chances are r_k ∝ (α_k + the other segments' r_k) · its likelihood. LDA's estimator counts a token's own
-//! r too, which among the one or two segments of a short text would drown α and leave no doubt about any topic.
+//! A segment's topic probabilities are r_k ∝ (α_k + the other segments' r_k) · its likelihood.
+//! LDA's estimator includes a token's own r as well. In a text of one or two segments that would
+//! outweigh α and make every topic certain.
 
 use std::sync::Arc;
 
@@ -11,7 +12,7 @@ use crate::simd::{InstructionSet, LANES, Lanes, Simd, Vectorised, lanes_of};
 use crate::{Documents, TopicCounts, TopicModel};
 
 const STEPS: usize = 20;
-/// A longer document is settled so many segments at a time, which bounds the memory.
+/// A long document is solved this many segments at a time, which bounds the memory.
 const SEGMENTS_AT_ONCE: usize = 1024;
 /// Likelihoods under this part of a segment's best are zero, since subnormal numbers are slow.
 const NEGLIGIBLE: f64 = 1e-20;
@@ -47,8 +48,8 @@ impl SentenceInferencer {
     /// If a word id is outside the model's vocabulary.
     pub fn infer<'a>(&self, sentences: impl IntoIterator<Item = &'a [u32]>) -> SentenceTopics {
         let mut topics = Vec::new();
-        let counts = self.settle(sentences, |words, chances| {
-            topics.resize(topics.len() + words.len(), most_probable(chances));
+        let counts = self.solve(sentences, |words, probabilities| {
+            topics.resize(topics.len() + words.len(), most_probable(probabilities));
         });
         SentenceTopics { counts, topics }
     }
@@ -61,13 +62,13 @@ impl SentenceInferencer {
         mut each: impl FnMut(&[u32], u16),
     ) -> TopicCounts {
         let segments = Vec::from_iter(documents.segments(index));
-        self.run(&segments, &mut |words, chances| {
-            each(words, most_probable(chances))
+        self.run(&segments, &mut |words, probabilities| {
+            each(words, most_probable(probabilities))
         })
     }
 
-    /// `each` is shown every segment and its chances.
-    pub(crate) fn settle<'a>(
+    /// `each` is shown every segment and its probabilities.
+    pub(crate) fn solve<'a>(
         &self,
         sentences: impl IntoIterator<Item = &'a [u32]>,
         mut each: impl FnMut(&[u32], &[Lanes]),
@@ -84,13 +85,13 @@ impl SentenceInferencer {
         let width = self.alpha.len();
         let mut counts = vec![Lanes::ZERO; width];
         for segments in segments.chunks(SEGMENTS_AT_ONCE) {
-            let chances = self.instructions.run(FixedPoint {
+            let probabilities = self.instructions.run(FixedPoint {
                 inferencer: self,
                 segments,
                 counts: &mut counts,
             });
-            for (segment, chances) in segments.iter().zip(chances.chunks(width)) {
-                each(segment.words, chances);
+            for (segment, probabilities) in segments.iter().zip(probabilities.chunks(width)) {
+                each(segment.words, probabilities);
             }
         }
         TopicCounts::of(&counts)
@@ -98,8 +99,8 @@ impl SentenceInferencer {
 }
 
 /// The first among equals.
-fn most_probable(chances: &[Lanes]) -> u16 {
-    let all = (0..).zip(chances.iter().flat_map(|lanes| lanes.0));
+fn most_probable(probabilities: &[Lanes]) -> u16 {
+    let all = (0..).zip(probabilities.iter().flat_map(|lanes| lanes.0));
     all.fold(
         (0, 0.0),
         |best, one| if one.1 > best.1 { one } else { best },
@@ -107,7 +108,7 @@ fn most_probable(chances: &[Lanes]) -> u16 {
     .0
 }
 
-/// Gives a row of chances for each segment, and adds them to `counts`.
+/// Gives a row of probabilities for each segment, and adds them to `counts`.
 struct FixedPoint<'a> {
     inferencer: &'a SentenceInferencer,
     segments: &'a [Segment<'a>],
@@ -121,36 +122,41 @@ impl Vectorised for FixedPoint<'_> {
     fn run<S: Simd>(self, simd: S) -> Vec<Lanes> {
         let (alpha, width) = (&self.inferencer.alpha, self.counts.len());
         let likelihoods = self.likelihoods(simd);
-        let mut chances = vec![Lanes::ZERO; likelihoods.len()];
+        let mut probabilities = vec![Lanes::ZERO; likelihoods.len()];
         let mut others = self.counts.to_vec();
         let zero = simd.splat(0.0);
         for step in 0..if self.segments.len() > 1 { STEPS } else { 1 } {
-            for (chances, likelihoods) in chances.chunks_mut(width).zip(likelihoods.chunks(width)) {
+            for (probabilities, likelihoods) in probabilities
+                .chunks_mut(width)
+                .zip(likelihoods.chunks(width))
+            {
                 let mut sum = zero;
                 for vector in 0..width {
-                    let own = simd.load(&chances[vector].0);
+                    let own = simd.load(&probabilities[vector].0);
                     let rest = simd.sub(simd.load(&self.counts[vector].0), own);
                     let rest = simd.select(simd.at_most(rest, zero), zero, rest);
                     self.counts[vector] = simd.store(rest);
-                    // At first no segment sees the others, or the earliest would lead the rest.
+                    // In the first step no segment sees the others, or the earliest would bias the
+                    // rest.
                     if step > 0 {
                         others[vector] = simd.store(rest);
                     }
                     let weight =
                         simd.add(simd.load(&others[vector].0), simd.load(&alpha[vector].0));
                     let chance = simd.mul(weight, simd.load(&likelihoods[vector].0));
-                    chances[vector] = simd.store(chance);
+                    probabilities[vector] = simd.store(chance);
                     sum = simd.add(sum, chance);
                 }
                 let scale = simd.splat(1.0 / simd.store(simd.running_sum(sum)).0[LANES - 1]);
-                for (chances, counts) in chances.iter_mut().zip(self.counts.iter_mut()) {
-                    let chance = simd.mul(simd.load(&chances.0), scale);
-                    *chances = simd.store(chance);
+                for (probabilities, counts) in probabilities.iter_mut().zip(self.counts.iter_mut())
+                {
+                    let chance = simd.mul(simd.load(&probabilities.0), scale);
+                    *probabilities = simd.store(chance);
                     *counts = simd.store(simd.add(simd.load(&counts.0), chance));
                 }
             }
         }
-        chances
+        probabilities
     }
 }
 

@@ -2,7 +2,7 @@ use crate::kernel::dense;
 use crate::simd::{LANES, Lanes};
 use crate::{Error, MAX_TOPICS, ModelKind};
 
-/// What a corpus can carry, and what it costs.
+/// A corpus's size, which bounds the number of topics and decides the memory needed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct CorpusSize {
     pub kind: ModelKind,

@@ -2,19 +2,20 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::convergence::{Convergence, MOST_SWEEPS};
 use crate::error::{Error, ensure};
 use crate::priors::{Histograms, Priors};
 use crate::rows::Rows;
 use crate::segments::more_smoothing;
-use crate::settling::{MOST_SWEEPS, Settling};
 use crate::warm_up::{WarmUp, look_ahead};
 use crate::{Delta, Plan, Settings, Table, TopicModel};
 
-/// Priors learned from topics that have not yet formed cost coherence.
+/// Learning the priors before the topics have formed lowers coherence.
 const PRIORS_FIRST_LEARNED: u32 = 20;
 const PRIORS_LEARNED_EVERY: u32 = 10;
 
-/// One fit, seen from the middle: it plans each sweep, merges the deltas, learns the priors and decides when to stop.
+/// The coordinator's side of one fit. It plans each sweep, merges the deltas, learns the priors and
+/// decides when to stop.
 #[derive(Debug, Clone)]
 pub struct Trainer {
     settings: Settings,
@@ -26,14 +27,15 @@ pub struct Trainer {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct TrainerState {
     sweeps_done: u32,
-    /// Those with a token; known from the first sweep on.
+    /// The number of documents with a token. It is known after the first sweep.
     documents: u64,
-    /// The topics that a sweep draws; likewise.
+    /// The number of draws in a sweep: one for each token, or for each segment. It is known after
+    /// the first sweep.
     draws: u64,
     priors: Priors,
-    /// What the next sweep samples against in place of the true counts, during the warm-up.
+    /// During the warm-up, the extrapolated counts that the next sweep samples against.
     ahead: Option<Arc<Table>>,
-    settling: Settling,
+    convergence: Convergence,
 }
 
 impl Trainer {
@@ -49,7 +51,7 @@ impl Trainer {
             draws: 0,
             priors,
             ahead: None,
-            settling: Settling::default(),
+            convergence: Convergence::default(),
         };
         Self {
             settings,
@@ -83,14 +85,14 @@ impl Trainer {
             draws,
             priors,
             ahead,
-            settling,
+            convergence,
         } = &self.state;
         let (sweep, warm_up) = (sweeps_done + 1, WarmUp::of(&self.settings));
-        (*sweeps_done < self.sweep_limit() && !settling.is_done()).then(|| {
+        (*sweeps_done < self.sweep_limit() && !convergence.is_done()).then(|| {
             Arc::new(Plan {
                 seed: self.settings.seed,
                 sweep,
-                priors: warm_up.heat(sweep, priors, *draws, *documents),
+                priors: warm_up.anneal(sweep, priors, *draws, *documents),
                 smoothing: warm_up.smoothing(sweep)
                     * more_smoothing(self.table.tokens(), *draws, sweep, warm_up.sweeps),
                 wants_histograms: self.wants_histograms(),
@@ -125,7 +127,7 @@ impl Trainer {
         }
         if self.settings.sweeps.is_none() {
             self.state
-                .settling
+                .convergence
                 .observe(sweep.saturating_sub(warm_up.sweeps), &table);
         }
         self.state.ahead = warm_up

@@ -2,7 +2,7 @@
 //! sampling hundreds. Two things hold plain sampling back:
 //!
 //! - Under a small β, a word can hardly enter a topic in which it has no count yet. So the priors start at the
-//!   scale of the corpus's own counts, and cool down.
+//!   scale of the corpus's own counts, and are annealed from there.
 //! - Topics drift the same way for many sweeps. So a sweep samples against where the counts are heading: the
 //!   last change is added once more (Nesterov's momentum).
 //!
@@ -14,24 +14,27 @@ use crate::settings::PRIOR_RANGE;
 use crate::{Settings, Table};
 
 const USUAL_SWEEPS: u32 = 80;
-/// A fit that is given more sweeps spends nine tenths of them warm, up to this many.
+/// A longer fit spends nine tenths of its sweeps in the warm-up, but at most this many.
 const MOST_SWEEPS: u32 = 200;
 const LEAST_PLAIN_SWEEPS: u32 = 3;
-/// Σα over the mean length of a document, at the start and at the end.
-const ALPHA_HEAT: (f64, f64) = (1.0, 0.1);
-/// A fixed α below that end lowers the whole curve, to this part at the least.
-const LEAST_HEAT: f64 = 0.3;
-/// Above this many topics, a fixed α that is higher than that end is not cooled below itself: so many small topics
-/// take too long to settle under it afterwards. With fewer, the cooling is the better way.
+/// Σα as a multiple of the mean document length, at the start and at the end of the warm-up.
+const ALPHA_SCHEDULE: (f64, f64) = (1.0, 0.1);
+/// A fixed α below that final value scales the whole schedule down, but not by a smaller factor
+/// than this.
+const LEAST_SCALE: f64 = 0.3;
+/// With more topics than this, a fixed α above that final value ends the schedule in its place,
+/// because so many small topics would be slow to adapt to it afterwards. With fewer topics, the
+/// full schedule gives better models.
 const MANY_TOPICS: usize = 256;
-/// Where Σα then starts.
-const FIRST_HEAT_OF_MANY: f64 = 0.7;
+/// The multiple at which Σα starts in that case.
+const ALPHA_START_OF_MANY: f64 = 0.7;
 /// Vβ over a topic's tokens. In proportion to each topic, since one β for all would drown the small ones.
 const SMOOTHING: (f64, f64) = (0.15, 0.1);
-/// The part of the warm-up with momentum. That adds noise too, so it ends before the heat does.
+/// The fraction of the warm-up that uses momentum. Momentum adds noise, so it ends before the
+/// annealing does.
 const WITH_MOMENTUM: f64 = 0.9;
 /// The largest α is raised to at most this many times the others.
-const MOST_LEAD: f64 = 8.0;
+const MOST_RATIO: f64 = 8.0;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct WarmUp {
@@ -51,29 +54,30 @@ impl WarmUp {
         }
     }
 
-    /// The priors for a sweep, numbered from 1. α keeps its shape, but for its largest part.
-    pub fn heat(self, sweep: u32, priors: &Priors, tokens: u64, documents: u64) -> Priors {
-        let mut heated = priors.clone();
+    /// The annealed priors for a sweep, numbered from 1. α keeps its proportions, except that its
+    /// largest value is raised.
+    pub fn anneal(self, sweep: u32, priors: &Priors, tokens: u64, documents: u64) -> Priors {
+        let mut annealed = priors.clone();
         if documents > 0 && sweep <= self.sweeps {
-            widen_background(&mut heated.alpha);
-            let mut scale = tokens as f64 / documents as f64 / heated.alpha.iter().sum::<f64>();
-            let mut course = ALPHA_HEAT;
+            widen_background(&mut annealed.alpha);
+            let mut scale = tokens as f64 / documents as f64 / annealed.alpha.iter().sum::<f64>();
+            let mut schedule = ALPHA_SCHEDULE;
             if self.is_alpha_fixed {
-                if heated.alpha.len() > MANY_TOPICS && ALPHA_HEAT.1 * scale < 1.0 {
-                    course = (FIRST_HEAT_OF_MANY, (1.0 / scale).min(ALPHA_HEAT.0));
+                if annealed.alpha.len() > MANY_TOPICS && ALPHA_SCHEDULE.1 * scale < 1.0 {
+                    schedule = (ALPHA_START_OF_MANY, (1.0 / scale).min(ALPHA_SCHEDULE.0));
                 }
-                scale *= (1.0 / (ALPHA_HEAT.1 * scale)).clamp(LEAST_HEAT, 1.0);
+                scale *= (1.0 / (ALPHA_SCHEDULE.1 * scale)).clamp(LEAST_SCALE, 1.0);
             }
-            scale *= cool(course, sweep, self.sweeps).unwrap_or(course.1);
-            for alpha in &mut heated.alpha {
+            scale *= geometric(schedule, sweep, self.sweeps).unwrap_or(schedule.1);
+            for alpha in &mut annealed.alpha {
                 *alpha = (*alpha * scale).clamp(*PRIOR_RANGE.start(), *PRIOR_RANGE.end());
             }
         }
-        heated
+        annealed
     }
 
     pub fn smoothing(self, sweep: u32) -> f64 {
-        cool(SMOOTHING, sweep, self.sweeps).unwrap_or(0.0)
+        geometric(SMOOTHING, sweep, self.sweeps).unwrap_or(0.0)
     }
 
     pub fn has_momentum(self, sweep: u32) -> bool {
@@ -81,21 +85,22 @@ impl WarmUp {
     }
 }
 
-/// Raises the largest α by the square of its lead over the others. Frozen counts make a learned α too small, and
-/// the topic of generic words then takes in a small theme to fill itself. Where no topic leads, nothing changes.
+/// Multiplies the largest α by the square of its ratio to the others. Sampling against frozen
+/// counts makes a learned α too small, and the background topic then absorbs a small theme. If all
+/// values are equal, nothing changes.
 fn widen_background(alpha: &mut [f64]) {
     let Some(first) = (0..alpha.len()).max_by(|&a, &b| alpha[a].total_cmp(&alpha[b])) else {
         return;
     };
     let largest = alpha[first];
     let others = || (alpha[..first].iter().chain(&alpha[first + 1..])).map(|own| own / largest);
-    // Their mean is weighted by themselves, so that topics which have emptied make no lead.
-    let lead = others().sum::<f64>() / others().map(|part| part * part).sum::<f64>();
-    alpha[first] *= (lead * lead).min(MOST_LEAD / lead).max(1.0);
+    // Each value is its own weight in the mean, so that empty topics do not inflate the ratio.
+    let ratio = others().sum::<f64>() / others().map(|part| part * part).sum::<f64>();
+    alpha[first] *= (ratio * ratio).min(MOST_RATIO / ratio).max(1.0);
 }
 
-/// Goes from `first` to `last` by a constant factor a sweep, and then ends.
-fn cool((first, last): (f64, f64), sweep: u32, sweeps: u32) -> Option<f64> {
+/// A geometric schedule from `first` to `last`. `None` after the warm-up.
+fn geometric((first, last): (f64, f64), sweep: u32, sweeps: u32) -> Option<f64> {
     (sweep <= sweeps).then(|| first * libm::pow(last / first, f64::from(sweep) / f64::from(sweeps)))
 }
 
@@ -159,7 +164,7 @@ mod tests {
                 beta: 0.01,
             };
             warm_up
-                .heat(warm_up.sweeps, &priors, 700, 7)
+                .anneal(warm_up.sweeps, &priors, 700, 7)
                 .alpha
                 .iter()
                 .sum::<f64>()

@@ -21,7 +21,7 @@ impl Writer {
         self.0.push(value as u8);
     }
 
-    /// The topics passed over since the row's last cell, and a count.
+    /// Writes the gap in topic numbers since the row's last cell, and a count.
     #[inline(always)]
     pub fn cell(&mut self, gap: usize, count: i32) {
         let (gap, folded) = (gap as u64, u64::from(((count << 1) ^ (count >> 31)) as u32));

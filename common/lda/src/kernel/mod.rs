@@ -1,10 +1,11 @@
-//! The two ways to run a sweep of LDA, beside that of [`sentence`] LDA. K alone chooses between them, never the CPU or a timing.
+//! The sampling kernels: a dense and a sparse one for LDA, and one for [`sentence`] LDA. K alone
+//! chooses between dense and sparse, never the CPU or a timing.
 //!
 //! Both draw each token's topic from p(k) ∝ (n_dk + α_k)(n_kw + β) / (n_k + Vβ), the token itself left out of all
 //! three counts, with n_dk current and the other two as the plan gives them.
 
 pub(crate) mod dense;
-mod pages;
+mod huge_pages;
 pub(crate) mod sentence;
 pub(crate) mod sparse;
 #[cfg(test)]
@@ -14,14 +15,14 @@ use std::sync::{Mutex, PoisonError};
 
 use crate::Plan;
 
-/// What a sweep knows of one topic.
+/// One topic's constants for a sweep.
 #[derive(Debug, Clone, Copy, Default)]
 struct Topic {
     alpha: f32,
     beta: f32,
     /// 1 / (n_k + Vβ).
     scale: f32,
-    /// n_k + Vβ and 1, each over n_k − 1 + Vβ.
+    /// (n_k + Vβ) / (n_k − 1 + Vβ) and 1 / (n_k − 1 + Vβ), which take a token out of φ.
     growth: f32,
     own_share: f32,
 }
@@ -63,7 +64,7 @@ impl Topic {
 }
 
 /// Runs every job on the current pool. Each thread has one of `states` to itself, and takes the next job when it is free.
-fn share_out<Job: Send, State: Send + Default>(
+fn run_in_parallel<Job: Send, State: Send + Default>(
     jobs: Vec<Job>,
     states: &mut Vec<State>,
     work: impl Fn(Job, &mut State) + Sync,

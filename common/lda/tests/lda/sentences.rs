@@ -6,8 +6,8 @@ use rand::distr::weighted::WeightedIndex;
 use rand::prelude::*;
 use rand_pcg::Pcg64;
 use redian_lda::{
-    Chain, Documents, InstructionSet, Judge, ModelKind, Sampler, SentenceInferencer, Settings,
-    Split, Table, TopicModel,
+    Chain, Documents, HeldOutScorer, InstructionSet, ModelKind, Sampler, SentenceInferencer,
+    Settings, Split, Table, TopicModel,
 };
 
 use crate::planted::{WORDS, dirichlet, matches};
@@ -192,20 +192,23 @@ fn inference_reaches_the_fixed_point_and_is_exact_for_one_sentence() {
     };
     let texts: [&[&[u32]]; 2] = [&[&[0, 2, 2, 3]], &[&[0, 0, 2], &[1], &[3, 1, 3]]];
     for text in texts {
-        let mut chances = vec![[0.0; 3]; text.len()];
+        let mut probabilities = vec![[0.0; 3]; text.len()];
         for at in (0..text.len()).cycle().take(300) {
-            chances[at] = [0.0; 3];
+            probabilities[at] = [0.0; 3];
             let weights = [0, 1, 2].map(|k| {
-                let others: f64 = chances.iter().map(|row| row[k]).sum();
+                let others: f64 = probabilities.iter().map(|row| row[k]).sum();
                 (others + model.alpha()[k]) * likelihood(text[at], k)
             });
-            chances[at] = weights.map(|weight| weight / weights.iter().sum::<f64>());
+            probabilities[at] = weights.map(|weight| weight / weights.iter().sum::<f64>());
         }
         for set in InstructionSet::available() {
             let found = SentenceInferencer::new(model.clone(), set).infer(text.iter().copied());
             assert_eq!(found.counts.0.len(), 3);
             for (topic, count) in found.counts.0 {
-                let expected: f64 = chances.iter().map(|row| row[usize::from(topic)]).sum();
+                let expected: f64 = probabilities
+                    .iter()
+                    .map(|row| row[usize::from(topic)])
+                    .sum();
                 assert!((f64::from(count) - expected).abs() < 1e-4, "{text:?}");
             }
         }
@@ -249,7 +252,7 @@ fn on_text_of_its_own_kind_it_completes_the_same_tokens_better_than_lda() {
         let all = shards(kind, &planted.texts, 1000).remove(0);
         let training = vec![Arc::new(split.training_part(&all))];
         let model = Fit::of_shards(training, WORDS, &Settings::new(12)).finish();
-        let scores = Judge::of_kind(kind, Arc::new(model), fastest()).score(&all, split);
+        let scores = HeldOutScorer::of_kind(kind, Arc::new(model), fastest()).score(&all, split);
         let tokens: u32 = scores.iter().map(|of| of.tokens).sum();
         let sum: f64 = scores.iter().map(|of| of.log_likelihood).sum();
         (tokens, -sum / f64::from(tokens))

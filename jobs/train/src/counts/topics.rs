@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use redian_job::{Control, Error, Result};
-use redian_lda::{Inferencer, InstructionSet, Judge, TopicModel};
+use redian_lda::{HeldOutScorer, Inferencer, InstructionSet, TopicModel};
 use redian_model::ColumnModel;
 
 use super::Matrix;
@@ -16,7 +16,7 @@ pub struct ColumnTopics {
     /// By column.
     words: HashMap<u32, u32>,
     inferencer: Inferencer,
-    judge: Judge,
+    scorer: HeldOutScorer,
 }
 
 impl ColumnTopics {
@@ -25,7 +25,7 @@ impl ColumnTopics {
         Ok(Self {
             words: saved.columns.iter().copied().zip(0..).collect(),
             inferencer: Inferencer::new(model.clone(), instructions),
-            judge: Judge::new(model, instructions),
+            scorer: HeldOutScorer::new(model, instructions),
             saved,
         })
     }
@@ -91,7 +91,9 @@ impl ColumnTopics {
             let mut words = self.known_words(matrix, row);
             shuffle(&mut words);
             let (given, scored) = words.split_at(words.len().div_ceil(2));
-            control.check().map(|()| self.judge.complete(given, scored))
+            control
+                .check()
+                .map(|()| self.scorer.complete(given, scored))
         };
         let rows: Vec<_> =
             ((0..matrix.rows()).into_par_iter().map(complete)).collect::<Result<_>>()?;

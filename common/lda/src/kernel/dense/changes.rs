@@ -1,8 +1,8 @@
-//! What a thread's moves have done to the counts.
+//! The changes to the word-topic counts that one thread has made in a sweep.
 
 use rayon::prelude::*;
 
-use crate::kernel::pages::Pages;
+use crate::kernel::huge_pages::HugePages;
 use crate::rows::{BLOCK_WORDS, Block, Rows};
 
 /// A word, and its token's topic before and after.
@@ -11,7 +11,7 @@ pub(super) type Move = (u32, u8, u8);
 /// A byte for each word and topic, so that more of them stay in the cache. All zero between sweeps.
 #[derive(Default)]
 pub(super) struct Changes {
-    cells: Pages<i8>,
+    cells: HugePages<i8>,
     /// The cells that overflowed, each with the change that it held.
     spilled: Vec<(usize, i16)>,
 }

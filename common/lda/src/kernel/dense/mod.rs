@@ -1,15 +1,15 @@
 //! The kernel for small K: every topic's weight, for every token.
 
 mod changes;
-mod flights;
+mod lanes;
 
 use rayon::prelude::*;
 
 use self::changes::Changes;
-use self::flights::{AtWidth, Work};
-use super::pages::Pages;
-use super::{Topic, share_out};
-use crate::chain::Piece;
+use self::lanes::{AtWidth, Work};
+use super::huge_pages::HugePages;
+use super::{Topic, run_in_parallel};
+use crate::chain::Chunk;
 use crate::rows::{BLOCK_WORDS, Rows};
 use crate::simd::{InstructionSet, LANES};
 use crate::{Chain, Plan};
@@ -20,7 +20,8 @@ pub(crate) fn suits(topics: usize) -> bool {
     topics <= MOST_TOPICS
 }
 
-/// The vectors in a row of φ. Wide rows come in fewer sizes, since each size is compiled apart.
+/// The number of vectors in a row of φ. Wide rows are rounded up, since each width is compiled
+/// separately.
 pub(crate) fn width(topics: usize) -> usize {
     match topics.div_ceil(LANES) {
         narrow @ ..=8 => narrow,
@@ -31,7 +32,7 @@ pub(crate) fn width(topics: usize) -> usize {
 #[derive(Default)]
 pub(crate) struct Memory {
     /// φ by word, each row padded with zeros to whole vectors.
-    phi: Pages<f32>,
+    phi: HugePages<f32>,
     /// One for each thread.
     changes: Vec<Changes>,
 }
@@ -50,18 +51,18 @@ pub(crate) fn sweep(
     fill_phi(plan, &by_topic[..width * LANES], phi);
 
     let tokens: u64 = chains.iter().map(|chain| chain.documents.tokens()).sum();
-    let piece_tokens =
+    let chunk_tokens =
         (tokens as usize / (16 * rayon::current_num_threads())).clamp(1 << 13, 1 << 16);
-    let pieces = chains.iter_mut().flat_map(|chain| {
-        let ranges = chain.documents.split(piece_tokens, 1 << 16);
-        Piece::cut(&chain.documents, &mut chain.assignments, ranges)
+    let chunks = chains.iter_mut().flat_map(|chain| {
+        let ranges = chain.documents.split(chunk_tokens, 1 << 16);
+        Chunk::cut(&chain.documents, &mut chain.assignments, ranges)
     });
-    share_out(pieces.collect(), &mut memory.changes, |piece, changes| {
+    run_in_parallel(chunks.collect(), &mut memory.changes, |chunk, changes| {
         let work = Work {
             plan,
             by_topic: &by_topic,
             phi,
-            piece,
+            chunk,
             changes,
         };
         macro_rules! run_at_width {

@@ -12,12 +12,13 @@ use crate::rows::BLOCK_WORDS;
 use crate::segments::{LONGEST_SEGMENT, Segment};
 use crate::simd::{LANES, Lanes, Simd, lanes_of};
 
-/// So many ratios are multiplied in single precision, which holds them once they are scaled down.
+/// This many scaled ratios can be multiplied in single precision without overflow.
 const GROUP: usize = 4;
 const GROUP_SCALE: f64 = power_of_two(-60);
 /// Every likelihood is multiplied by this. The least, (10⁻⁴ / 10¹²)²⁰, is then far from underflow.
 const SCALE: f64 = power_of_two(500);
-/// A word has a row of ratios if that is hardly more vectors than it has counts.
+/// A word gets a dense row of ratios if that takes at most this many vectors more than it has
+/// counts.
 const SPARE_VECTORS: usize = 8;
 /// The row of ones, for words that have no other.
 const NO_ROW: usize = 0;
@@ -37,7 +38,7 @@ pub(super) fn times(values: &Doubles, factors: Lanes) -> Doubles {
 /// One table's counts, laid out for weighing. Every method must be given that same table.
 #[derive(Default)]
 pub(crate) struct Likelihoods {
-    /// The vectors in a row.
+    /// The number of vectors in a row.
     width: usize,
     /// By word: where its row starts in `ratios`.
     rows: Vec<usize>,
@@ -105,7 +106,7 @@ impl Likelihoods {
         self.width
     }
 
-    /// Asks for the start of a word's row or counts, which will soon be weighed.
+    /// Prefetches the start of a word's row or counts.
     #[inline(always)]
     pub fn prefetch<S: Simd>(&self, simd: S, table: &Table, word: u32) {
         let word = word as usize;
@@ -179,9 +180,9 @@ impl Likelihoods {
             }
             if row == NO_ROW {
                 let (beta, earlier) = (&self.beta[..], f64::from(repeat));
-                let (chances, mut own_count) = (out.as_flattened_mut(), 0);
+                let (probabilities, mut own_count) = (out.as_flattened_mut(), 0);
                 for (topic, count) in table.rows.row(word) {
-                    chances[topic] *= 1.0 + f64::from(count) / (beta[topic] + earlier);
+                    probabilities[topic] *= 1.0 + f64::from(count) / (beta[topic] + earlier);
                     own_count = if topic == own { count } else { own_count };
                 }
                 staying *= left_out(1.0 + own_count as f32 * own_step, repeat, own_step);
@@ -197,7 +198,7 @@ impl Likelihoods {
     }
 }
 
-/// Of one vector of each row, times [`GROUP_SCALE`].
+/// The product of one vector from each row, times [`GROUP_SCALE`].
 #[inline(always)]
 fn product<S: Simd>(simd: S, [a, b, c, d]: [&[Lanes]; GROUP], vector: usize) -> Lanes {
     let first = simd.mul(simd.load(&a[vector].0), simd.load(&b[vector].0));

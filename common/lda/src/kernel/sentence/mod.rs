@@ -15,14 +15,14 @@ use std::array::from_fn;
 use self::likelihood::times;
 pub(crate) use self::likelihood::{Doubles, Likelihoods};
 use self::moves::Moves;
-use super::share_out;
-use crate::chain::Piece;
+use super::run_in_parallel;
+use crate::chain::Chunk;
 use crate::random::Stream;
 use crate::rows::Rows;
 use crate::simd::{InstructionSet, LANES, Lanes, Simd, Vectorised, lanes_of};
 use crate::{Chain, Plan};
 
-/// Rows are asked for this many tokens before they are weighed.
+/// Rows are prefetched this many tokens ahead.
 const TOKENS_AHEAD: usize = 16;
 
 #[derive(Default)]
@@ -44,17 +44,17 @@ pub(crate) fn sweep(
     let beta = Vec::from_iter(plan.table.totals.iter().map(beta));
     likelihoods.fill(&plan.table, &beta);
     let alpha = lanes_of(plan.priors.alpha.iter().copied());
-    let pieces = chains.iter_mut().flat_map(|chain| {
+    let chunks = chains.iter_mut().flat_map(|chain| {
         let ranges = chain.documents.split(1 << 14, usize::MAX / 2);
-        Piece::cut(&chain.documents, &mut chain.assignments, ranges)
+        Chunk::cut(&chain.documents, &mut chain.assignments, ranges)
     });
-    share_out(pieces.collect(), moves, |piece, moves| {
+    run_in_parallel(chunks.collect(), moves, |chunk, moves| {
         moves.make_room(words);
         instructions.run(Work {
             plan,
             likelihoods,
             alpha: &alpha,
-            piece,
+            chunk,
             moves,
         });
     });
@@ -65,7 +65,7 @@ struct Work<'a> {
     plan: &'a Plan,
     likelihoods: &'a Likelihoods,
     alpha: &'a [Lanes],
-    piece: Piece<'a>,
+    chunk: Chunk<'a>,
     moves: &'a mut Moves,
 }
 
@@ -78,15 +78,15 @@ impl Vectorised for Work<'_> {
             plan,
             likelihoods,
             alpha,
-            piece,
+            chunk,
             moves,
         } = self;
-        let (documents, mut assignments) = (piece.documents, piece.assignments);
-        let mut ahead = (documents.words_of(piece.range.clone()).iter()).skip(TOKENS_AHEAD);
+        let (documents, mut assignments) = (chunk.documents, chunk.assignments);
+        let mut ahead = (documents.words_of(chunk.range.clone()).iter()).skip(TOKENS_AHEAD);
         // m_dk + α_k, and the topics in which it may not be α_k.
         let (mut weights, mut used) = (alpha.to_vec(), Vec::new());
-        let mut chances = vec![[0.0; LANES]; likelihoods.width()];
-        for index in piece.range {
+        let mut probabilities = vec![[0.0; LANES]; likelihoods.width()];
+        for index in chunk.range {
             let topics;
             (topics, assignments) = assignments.split_at_mut(documents.get(index).len());
             for topic in documents.drawn(index, topics) {
@@ -103,9 +103,9 @@ impl Vectorised for Work<'_> {
                 let from = topics[start];
                 let own_weight = std::mem::take(of_topic(&mut weights, from));
                 let likelihood =
-                    likelihoods.weigh(simd, &plan.table, segment, from.into(), &mut chances);
+                    likelihoods.weigh(simd, &plan.table, segment, from.into(), &mut probabilities);
                 let staying = likelihood * f64::from(own_weight - 1.0);
-                let to = draw(&weights, &chances, staying, stream.unit());
+                let to = draw(&weights, &probabilities, staying, stream.unit());
                 *of_topic(&mut weights, from) = own_weight;
                 if let Some(to) = to {
                     *of_topic(&mut weights, from) -= 1.0;
@@ -129,12 +129,13 @@ fn of_topic(values: &mut [Lanes], topic: u16) -> &mut f32 {
     &mut values[usize::from(topic) / LANES].0[usize::from(topic) % LANES]
 }
 
-/// The topic that the segment moves to, if it does. Its own has no weight here, and has `staying` instead.
+/// The segment's new topic, if it changes. Its current topic has the weight `staying`, and zero
+/// among the others.
 #[inline(always)]
-fn draw(weights: &[Lanes], chances: &[Doubles], staying: f64, unit: f32) -> Option<u16> {
+fn draw(weights: &[Lanes], probabilities: &[Doubles], staying: f64, unit: f32) -> Option<u16> {
     let mut sums = [0.0; LANES];
-    for (weights, chances) in weights.iter().zip(chances) {
-        let products = times(chances, *weights);
+    for (weights, probabilities) in weights.iter().zip(probabilities) {
+        let products = times(probabilities, *weights);
         sums = from_fn(|lane| sums[lane] + products[lane]);
     }
     let eights: [f64; 8] = from_fn(|lane| sums[lane] + sums[lane + 8]);
@@ -151,9 +152,9 @@ fn draw(weights: &[Lanes], chances: &[Doubles], staying: f64, unit: f32) -> Opti
         is_within
     };
     let lane = sums.into_iter().position(&mut is_within)?;
-    let column = weights.iter().zip(chances);
+    let column = weights.iter().zip(probabilities);
     let vector = column
-        .map(|(weights, chances)| chances[lane] * f64::from(weights.0[lane]))
+        .map(|(weights, probabilities)| probabilities[lane] * f64::from(weights.0[lane]))
         .position(is_within)?;
     Some((vector * LANES + lane) as u16)
 }

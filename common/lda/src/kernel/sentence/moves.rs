@@ -1,4 +1,5 @@
-//! What a thread's moves have done to the counts. Few segments move, so they are listed, and need no table.
+//! The changes to the counts that one thread has made. Few segments move, so a list is smaller than
+//! a table.
 
 use crate::rows::{BLOCK_WORDS, Block, RowSum, Rows};
 

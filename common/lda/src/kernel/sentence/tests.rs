@@ -41,7 +41,7 @@ fn log_likelihood(
     sum - rising(total, words.len())
 }
 
-/// Sweeps many copies of a document of two segments, and compares the pairs of topics with their exact chances.
+/// Sweeps many copies of a document of two segments, and compares the pairs of topics with their exact probabilities.
 fn assert_draws(counts: &[Vec<i32>], beta: f64, segments: [&[u32]; 2], start: [u16; 2]) {
     let topics = counts[0].len();
     let alpha = Vec::from_iter((0..topics).map(|topic| (1 + topic % 4) as f64 / topics as f64));

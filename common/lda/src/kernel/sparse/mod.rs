@@ -8,8 +8,9 @@
 //! | word      | α_k n_kw / (n_k + Vβ) | the word's     | an alias table, made once a sweep |
 //! | smoothing | α_k β / (n_k + Vβ)    | all            | an alias table, made once a sweep |
 //!
-//! The last two still count the token itself, so a draw from them that falls on its own topic is kept only in
-//! proportion, and otherwise made again. Tokens are visited word by word, so that φ_w is unpacked once for many.
+//! The last two parts still count the token itself. Rejection sampling corrects for that: a draw
+//! from them that gives the token's current topic is sometimes made again. Tokens are visited word
+//! by word, so that φ_w is unpacked once for many tokens.
 
 mod alias;
 mod lane_sums;
@@ -23,21 +24,21 @@ use self::alias::Column;
 use self::slots::Slots;
 use self::visit::Visit;
 pub(crate) use self::word_order::WordOrder;
-use super::{Topic, share_out};
-use crate::chain::Piece;
+use super::{Topic, run_in_parallel};
+use crate::chain::Chunk;
 use crate::rows::{BLOCK_WORDS, Block, RowSum, Rows};
 use crate::simd::InstructionSet;
 use crate::{Chain, Plan};
 
-/// Pieces whose moves are held before they are counted, for each thread.
-const PIECES_AT_ONCE: usize = 8;
+/// The number of chunks for each thread that are sampled before their moves are counted.
+const CHUNKS_AT_ONCE: usize = 8;
 
 /// A token's topic before and after its visit.
 type Move = [u16; 2];
 
 #[derive(Default)]
 pub(crate) struct Memory {
-    frozen: Frozen,
+    tables: SweepTables,
     slots: Vec<Slots>,
     moves: Vec<Vec<Move>>,
 }
@@ -49,29 +50,29 @@ pub(crate) fn sweep(
     memory: &mut Memory,
 ) -> Rows {
     let (words, topics) = plan.table.rows.shape();
-    memory.frozen.fill(plan);
+    memory.tables.fill(plan);
     memory
         .moves
-        .resize_with(PIECES_AT_ONCE * rayon::current_num_threads(), Vec::new);
-    let mut pieces = chains.iter_mut().flat_map(|chain| {
+        .resize_with(CHUNKS_AT_ONCE * rayon::current_num_threads(), Vec::new);
+    let mut chunks = chains.iter_mut().flat_map(|chain| {
         let ranges = chain.word_orders.iter().map(|order| order.range.clone());
-        Piece::cut(&chain.documents, &mut chain.assignments, ranges).zip(&chain.word_orders)
+        Chunk::cut(&chain.documents, &mut chain.assignments, ranges).zip(&chain.word_orders)
     });
     let mut changes = Rows::sum(words, topics, &[]);
     loop {
-        let group: Vec<_> = memory.moves.iter_mut().zip(pieces.by_ref()).collect();
+        let group: Vec<_> = memory.moves.iter_mut().zip(chunks.by_ref()).collect();
         let orders: Vec<&WordOrder> = group.iter().map(|(_, (_, order))| *order).collect();
         if orders.is_empty() {
             return changes;
         }
-        share_out(
+        run_in_parallel(
             group,
             &mut memory.slots,
-            |(moves, (piece, order)), slots| {
+            |(moves, (chunk, order)), slots| {
                 instructions.run(Visit {
                     plan,
-                    frozen: &memory.frozen,
-                    piece,
+                    tables: &memory.tables,
+                    chunk,
                     order,
                     slots,
                     moves,
@@ -112,24 +113,24 @@ fn add_moves(changes: &Rows, orders: &[&WordOrder], moves: &[Vec<Move>]) -> Rows
     })
 }
 
-/// What holds for a whole sweep.
+/// φ and the alias tables, which are computed once for a sweep.
 #[derive(Default)]
-struct Frozen {
+struct SweepTables {
     by_topic: Vec<Topic>,
-    blocks: Vec<FrozenBlock>,
+    blocks: Vec<SweepBlock>,
     smoothing: Vec<Column>,
     smoothing_total: f32,
 }
 
-/// Beside a block of the table: φ and the word part for each cell, and that part's total for each row.
+/// For one block of the count table: each cell's φ and alias column, and each row's total weight.
 #[derive(Default)]
-struct FrozenBlock {
+struct SweepBlock {
     phi: Vec<f32>,
     columns: Vec<Column>,
     totals: Vec<f32>,
 }
 
-impl Frozen {
+impl SweepTables {
     fn fill(&mut self, plan: &Plan) {
         self.by_topic = Topic::all(plan);
         let weights: Vec<f32> = self
@@ -145,28 +146,28 @@ impl Frozen {
             .enumerate();
         self.smoothing_total = alias::append(&mut self.smoothing, smoothing, &mut Vec::new());
         self.blocks
-            .resize_with(plan.table.rows.blocks.len(), FrozenBlock::default);
+            .resize_with(plan.table.rows.blocks.len(), SweepBlock::default);
         self.blocks
             .par_iter_mut()
             .zip(&plan.table.rows.blocks)
             .with_max_len(1)
-            .for_each(|(frozen, block)| {
+            .for_each(|(tables, block)| {
                 let phi = |(&topic, &count)| self.by_topic[usize::from(topic)].phi(count);
-                frozen.phi.clear();
-                frozen
+                tables.phi.clear();
+                tables
                     .phi
                     .extend(block.topics.iter().zip(&block.counts).map(phi));
-                frozen.columns.clear();
-                frozen.columns.reserve_exact(block.topics.len());
-                frozen.totals.clear();
+                tables.columns.clear();
+                tables.columns.reserve_exact(block.topics.len());
+                tables.totals.clear();
                 let mut order = Vec::new();
                 for row in 0..block.len() {
                     let word_part = block
                         .row(row)
                         .map(|(topic, count)| (topic, count as f32 * weights[topic]));
-                    frozen
+                    tables
                         .totals
-                        .push(alias::append(&mut frozen.columns, word_part, &mut order));
+                        .push(alias::append(&mut tables.columns, word_part, &mut order));
                 }
             });
     }

@@ -1,7 +1,7 @@
-//! The documents of a piece, each as a short list of the topics that it uses.
+//! The documents of a chunk, each as a short list of the topics that it uses.
 
 use crate::Plan;
-use crate::chain::Piece;
+use crate::chain::Chunk;
 use crate::random::Stream;
 use crate::simd::LANES;
 
@@ -16,18 +16,18 @@ pub(super) struct Group {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Document {
     pub stream: Stream,
-    /// Its next token, among the piece's.
+    /// Its next token, among the chunk's.
     pub position: u32,
     pub first_group: u32,
     pub used_slots: u16,
-    /// From this many slots on, a new one is opened only when no old one will do. That never takes more than a
-    /// slot for each token, or twice as many as there are topics.
+    /// Once this many slots are used, an existing one is reused where possible. So a document never
+    /// needs more slots than it has tokens, or than twice the number of topics.
     pub crowded: u16,
 }
 
 impl Document {
-    /// A slot for a token that has left `own_slot` for `topic`. Not looking for the topic's slot is faster
-    /// than keeping each topic in one.
+    /// Finds a slot for a token that moves from `own_slot` to `topic`. A topic may get a second
+    /// slot, which is faster than searching for its first.
     #[inline(always)]
     pub fn slot_for(&mut self, groups: &[Group], own_slot: usize, topic: u16) -> usize {
         let is_empty = |slot: usize| groups[slot / LANES].counts[slot % LANES] == 0.0;
@@ -52,14 +52,14 @@ pub(super) struct Slots {
 
 impl Slots {
     /// Counts the documents' topics into slots. Until a token is visited, its assignment names its slot.
-    pub fn fill(&mut self, plan: &Plan, piece: Piece) {
+    pub fn fill(&mut self, plan: &Plan, chunk: Chunk) {
         const NONE: u16 = u16::MAX;
         let topics = plan.table.topics();
         self.documents.clear();
         self.groups.clear();
         let mut slot_of = vec![NONE; topics];
         let mut position = 0;
-        for (number, _, assignments) in piece.into_documents() {
+        for (number, _, assignments) in chunk.into_documents() {
             let first = self.groups.len();
             self.groups.resize(
                 first + assignments.len().min(2 * topics).div_ceil(LANES),

@@ -1,4 +1,4 @@
-//! Sampling one piece, word by word. Each step is taken for a batch of tokens before the next, so that their
+//! Sampling one chunk, word by word. Each step is taken for a batch of tokens before the next, so that their
 //! cache misses and their long chains of arithmetic overlap. The steps that write to documents do little else, so
 //! that no load waits long for a store's address.
 
@@ -7,21 +7,21 @@ use std::hint::select_unpredictable;
 use super::alias::{self, Column};
 use super::lane_sums::LaneSums;
 use super::slots::{Document, Group, Slots};
-use super::{Frozen, Move, WordOrder};
+use super::{Move, SweepTables, WordOrder};
 use crate::Plan;
-use crate::chain::Piece;
+use crate::chain::Chunk;
 use crate::kernel::Topic;
 use crate::rows::BLOCK_WORDS;
 use crate::simd::{LANES, Lanes, Lookup, Simd, Vectorised};
 
 const BATCH: usize = 16;
-/// The slots of an abstract.
+/// Enough cache lines for the slots of a typical abstract.
 const PREFETCHED_LINES: usize = 8;
 
 pub(super) struct Visit<'a> {
     pub plan: &'a Plan,
-    pub frozen: &'a Frozen,
-    pub piece: Piece<'a>,
+    pub tables: &'a SweepTables,
+    pub chunk: Chunk<'a>,
     pub order: &'a WordOrder,
     pub slots: &'a mut Slots,
     /// Filled with a move for each visit.
@@ -70,23 +70,23 @@ impl Vectorised for Visit<'_> {
     fn run<S: Simd>(self, simd: S) {
         let Visit {
             plan,
-            frozen,
-            piece,
+            tables,
+            chunk,
             order,
             slots,
             moves,
         } = self;
-        let assignments = piece.assignments;
+        let assignments = chunk.assignments;
         slots.fill(
             plan,
-            Piece {
-                documents: piece.documents,
-                range: piece.range,
+            Chunk {
+                documents: chunk.documents,
+                range: chunk.range,
                 assignments,
             },
         );
         moves.resize(order.visits.len(), [0; 2]);
-        let unseen: Vec<f32> = frozen.by_topic.iter().map(|topic| topic.phi(0)).collect();
+        let unseen: Vec<f32> = tables.by_topic.iter().map(|topic| topic.phi(0)).collect();
         let mut phi: Box<Lookup> = vec![0.0; 1 << 16]
             .try_into()
             .expect("the length of a lookup");
@@ -104,7 +104,7 @@ impl Vectorised for Visit<'_> {
             slot: 0,
         };
         let mut sampling = Sampling {
-            by_topic: &frozen.by_topic,
+            by_topic: &tables.by_topic,
             documents: &mut slots.documents,
             groups: &mut slots.groups,
             assignments,
@@ -118,7 +118,7 @@ impl Vectorised for Visit<'_> {
                 runs[0].word as usize / BLOCK_WORDS,
                 runs[0].word as usize % BLOCK_WORDS,
             );
-            let (table, block) = (&plan.table.rows.blocks[index], &frozen.blocks[index]);
+            let (table, block) = (&plan.table.rows.blocks[index], &tables.blocks[index]);
             let cells = table.cells(row);
             let topics = &table.topics[cells.clone()];
             for (&topic, &phi) in topics.iter().zip(&block.phi[cells.clone()]) {
@@ -133,8 +133,8 @@ impl Vectorised for Visit<'_> {
             let word = Word {
                 columns: &block.columns[cells],
                 word_total: block.totals[row],
-                smoothing: &frozen.smoothing,
-                total: block.totals[row] + frozen.smoothing_total,
+                smoothing: &tables.smoothing,
+                total: block.totals[row] + tables.smoothing_total,
             };
             for run in runs {
                 for start in run.visits().step_by(BATCH) {
@@ -170,9 +170,9 @@ impl Word<'_> {
 }
 
 impl Draw {
-    /// Whether the new point lies in the document's part.
+    /// Draws a point in the total weight, and returns whether it lies in the document's part.
     #[inline(always)]
-    fn throw(&mut self, word: &Word) -> bool {
+    fn draw_point(&mut self, word: &Word) -> bool {
         self.point = self.document.stream.unit() * (self.sums.total() + word.total);
         self.point < self.sums.total()
     }
@@ -239,17 +239,17 @@ impl Sampling<'_> {
     /// Draws each token's topic, and finds its slot.
     #[inline(always)]
     fn choose<S: Simd>(&mut self, simd: S, word: &Word, batch: usize) {
-        // Parted without a branch, since no predictor can guess a fair draw.
+        // The draws are sorted into two masks without a branch, which would be mispredicted.
         let mut inside = 0;
         for (at, draw) in self.draws[..batch].iter_mut().enumerate() {
-            inside |= u32::from(draw.throw(word)) << at;
+            inside |= u32::from(draw.draw_point(word)) << at;
         }
         let outside = !inside & ((1 << batch) - 1);
         for at in set_bits(outside) {
             let draw = &mut self.draws[at];
             draw.topic = word.propose(draw);
         }
-        'outsiders: for at in set_bits(outside) {
+        'rejection: for at in set_bits(outside) {
             let draw = &mut self.draws[at];
             let with_own = self.phi[usize::from(draw.own_topic)];
             // The tries are bounded only for a table that lacks the token, which no correct trainer sends.
@@ -259,9 +259,9 @@ impl Sampling<'_> {
                 {
                     break;
                 }
-                if draw.throw(word) {
+                if draw.draw_point(word) {
                     inside |= 1 << at;
-                    continue 'outsiders;
+                    continue 'rejection;
                 }
                 draw.topic = word.propose(draw);
             }

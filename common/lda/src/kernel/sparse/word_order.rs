@@ -5,9 +5,10 @@ use std::ops::Range;
 use crate::Documents;
 
 /// Enough that a word's row is unpacked for many tokens, and few enough that the documents stay in the cache.
-const PIECE_TOKENS: usize = 400_000;
+const CHUNK_TOKENS: usize = 400_000;
 
-/// The visits to a range of documents. Each document still meets its own tokens in order of word id.
+/// The order of visits for a range of documents. Within a document, tokens are visited in order of
+/// word id.
 #[derive(Debug)]
 pub(crate) struct WordOrder {
     pub range: Range<usize>,
@@ -33,7 +34,7 @@ impl Run {
 
 impl WordOrder {
     pub fn cover(documents: &Documents) -> Vec<Self> {
-        let ranges = documents.split(PIECE_TOKENS, 1 << 16);
+        let ranges = documents.split(CHUNK_TOKENS, 1 << 16);
         ranges
             .into_iter()
             .map(|range| Self::new(documents, range))

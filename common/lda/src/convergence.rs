@@ -1,4 +1,4 @@
-//! When a fit that was given no number of sweeps stops.
+//! The stopping rule of a fit that was given no number of sweeps.
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -8,14 +8,15 @@ use crate::rows::Block;
 
 pub(crate) const MOST_SWEEPS: u32 = 1000;
 const CHECK_EVERY: u32 = 5;
-/// Nats a token, over two checks. Held-out perplexity is flat well before the training likelihood is.
-const SETTLED: f64 = 0.03;
+/// The change in log-likelihood over two checks, in nats per token, below which training stops. It
+/// is loose because held-out perplexity levels off well before the training likelihood does.
+const TOLERANCE: f64 = 0.03;
 
-/// How well the topics explain their words, at each check since the warm-up.
+/// The log-likelihood per token at each check since the warm-up.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Settling(Vec<f64>);
+pub(crate) struct Convergence(Vec<f64>);
 
-impl Settling {
+impl Convergence {
     pub fn observe(&mut self, plain_sweeps: u32, table: &Table) {
         if plain_sweeps > 0 && plain_sweeps.is_multiple_of(CHECK_EVERY) {
             self.0.push(log_likelihood_per_token(table));
@@ -23,7 +24,7 @@ impl Settling {
     }
 
     pub fn is_done(&self) -> bool {
-        matches!(self.0[..], [.., before, _, now] if (now - before).abs() < SETTLED)
+        matches!(self.0[..], [.., before, _, now] if (now - before).abs() < TOLERANCE)
     }
 }
 

@@ -1,29 +1,31 @@
-//! Sampling one piece, with a document in flight in each lane.
+//! Samples one chunk of documents sixteen at a time, with one document in each SIMD lane.
 //!
-//! One token's draw is a long chain of dependent instructions, so each step is taken for all the documents before
-//! the next. Their sums are transposed, which makes the random numbers, the test whether a token stays, and the
-//! first half of the search vertical. Only the tokens that move are then looked at one by one.
+//! One token's draw is a long chain of dependent instructions, so each step is taken for all
+//! sixteen documents before the next. Their sums are then transposed, so that one vector
+//! instruction serves all of them in drawing random numbers, in testing whether a token keeps its
+//! topic, and in the first half of the search. Only the tokens that change topic are handled one by
+//! one.
 
 use std::array::from_fn;
 
 use super::MOST_TOPICS;
 use super::changes::{Changes, Move};
 use crate::Plan;
-use crate::chain::Piece;
+use crate::chain::Chunk;
 use crate::kernel::Topic;
 use crate::random::{Stream, Streams};
 use crate::simd::{LANES, Lanes, Simd, Vectorised};
 
 /// Moves wait in a list until there are this many, so that the cache misses of counting them overlap.
 const MOVES_AT_ONCE: usize = 512;
-/// From here on, a float's lowest bits count whole numbers.
+/// An `f32` of 2²³ + n has the integer n in its lowest bits.
 const COUNTING_FLOAT: f32 = (1 << 23) as f32;
 
 pub(super) struct Work<'a> {
     pub plan: &'a Plan,
     pub by_topic: &'a [Topic; MOST_TOPICS],
     pub phi: &'a [f32],
-    pub piece: Piece<'a>,
+    pub chunk: Chunk<'a>,
     pub changes: &'a mut Changes,
 }
 
@@ -31,16 +33,16 @@ pub(super) struct AtWidth<'a, const WIDTH: usize>(pub Work<'a>);
 
 type Row<const WIDTH: usize> = [[f32; LANES]; WIDTH];
 
-/// A document in flight.
+/// The state of the document that one lane is sampling.
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
-struct Flight<'a, const WIDTH: usize> {
+struct LaneState<'a, const WIDTH: usize> {
     /// n_dk + α_k, indexed by a byte so that no bounds are checked.
     weights: [f32; MOST_TOPICS],
-    /// Each lane's running sums down the vectors of the token's weights.
+    /// Running sums of the current token's topic weights, from one vector of topics to the next.
     running: [Lanes; WIDTH],
     phi: &'a Row<WIDTH>,
-    /// Its next token and its end, among the piece's.
+    /// The document's next token and its end, as indices into the chunk.
     position: usize,
     end: usize,
     own_topic: u8,
@@ -52,20 +54,21 @@ struct Sampling<'a, const WIDTH: usize> {
     phi: &'a [Row<WIDTH>],
     words: &'a [u32],
     assignments: &'a mut [u16],
-    flights: [Flight<'a, WIDTH>; LANES],
-    /// The first so many lanes have a document.
-    flying: usize,
+    lanes: [LaneState<'a, WIDTH>; LANES],
+    /// The number of lanes that hold a document. They come first.
+    active: usize,
     streams: Streams,
-    /// Each token's weight of keeping its topic, and its sums by lane over the other topics.
+    /// For each lane's token: the weight of keeping its topic, and sixteen partial sums of the
+    /// other topics' weights.
     stay: Lanes,
     sums: [Lanes; LANES],
 }
 
-/// Where a round's draws fell.
+/// The outcome of one draw for each lane.
 struct Draws {
-    /// A bit for each flight whose token leaves its topic.
+    /// A bit for each lane whose token leaves its topic.
     moving: u32,
-    /// The lane, as a [`COUNTING_FLOAT`], and the point within it.
+    /// Which partial sum each draw fell in, added to [`COUNTING_FLOAT`], and how far into it.
     lane: Lanes,
     rest: Lanes,
 }
@@ -79,19 +82,19 @@ impl<const WIDTH: usize> Vectorised for AtWidth<'_, WIDTH> {
             plan,
             by_topic,
             phi,
-            piece,
+            chunk,
             changes,
         } = self.0;
-        let Piece {
+        let Chunk {
             documents,
             range,
             assignments,
-        } = piece;
+        } = chunk;
         let shape = plan.table.rows.shape();
         let phi = phi.as_chunks::<LANES>().0.as_chunks::<WIDTH>().0;
         let words = documents.words_of(range.clone());
         let alpha: [f32; MOST_TOPICS] = from_fn(|topic| by_topic[topic].alpha);
-        let flight = Flight {
+        let state = LaneState {
             weights: alpha,
             running: [Lanes::ZERO; WIDTH],
             phi: &phi[0],
@@ -105,42 +108,42 @@ impl<const WIDTH: usize> Vectorised for AtWidth<'_, WIDTH> {
             phi,
             words,
             assignments: &mut assignments[..words.len()],
-            flights: [flight; LANES],
-            flying: LANES,
+            lanes: [state; LANES],
+            active: LANES,
             streams: Streams::default(),
             stay: Lanes::ZERO,
             sums: [Lanes::ZERO; LANES],
         };
         let mut waiting = range.filter(|&index| !documents.get(index).is_empty());
-        let mut boarded = 0;
+        let mut next_token = 0;
         let mut moves = [(0, 0, 0); MOVES_AT_ONCE + LANES];
         let mut moved = 0;
         loop {
-            let (mut landed, mut rounds) = (0, usize::MAX);
-            for (lane, flight) in sampling.flights().iter().enumerate() {
-                landed |= u32::from(flight.position == flight.end) << lane;
-                rounds = rounds.min((flight.end - flight.position).wrapping_sub(1));
+            let (mut finished, mut rounds) = (0, usize::MAX);
+            for (lane, state) in sampling.lanes().iter().enumerate() {
+                finished |= u32::from(state.position == state.end) << lane;
+                rounds = rounds.min((state.end - state.position).wrapping_sub(1));
             }
             // From the last lane down, since an empty lane takes the last one's document.
-            while let Some(lane) = landed.checked_ilog2() {
-                landed ^= 1 << lane;
+            while let Some(lane) = finished.checked_ilog2() {
+                finished ^= 1 << lane;
                 if let Some(index) = waiting.next() {
                     let length = documents.get(index).len();
                     let stream = Stream::new(plan.seed, plan.sweep, documents.number(index));
-                    sampling.board(
+                    sampling.load_document(
                         simd,
                         lane as usize,
                         &alpha,
-                        boarded..boarded + length,
+                        next_token..next_token + length,
                         stream,
                     );
-                    boarded += length;
+                    next_token += length;
                     rounds = rounds.min(length - 1);
                 } else {
-                    sampling.retire(lane as usize);
+                    sampling.close_lane(lane as usize);
                 }
             }
-            if sampling.flying == 0 {
+            if sampling.active == 0 {
                 return changes.count(&moves[..moved], shape);
             }
             for _ in 0..=rounds {
@@ -162,12 +165,12 @@ impl<const WIDTH: usize> Vectorised for AtWidth<'_, WIDTH> {
 
 impl<'a, const WIDTH: usize> Sampling<'a, WIDTH> {
     #[inline(always)]
-    fn flights(&self) -> &[Flight<'a, WIDTH>] {
-        &self.flights[..self.flying]
+    fn lanes(&self) -> &[LaneState<'a, WIDTH>] {
+        &self.lanes[..self.active]
     }
 
     #[inline(always)]
-    fn board<S: Simd>(
+    fn load_document<S: Simd>(
         &mut self,
         simd: S,
         lane: usize,
@@ -180,27 +183,27 @@ impl<'a, const WIDTH: usize> Sampling<'a, WIDTH> {
             simd.prefetch(self.words.as_ptr().wrapping_add(tokens.end + line));
             simd.prefetch(self.assignments.as_ptr().wrapping_add(tokens.end + line));
         }
-        let flight = &mut self.flights[lane];
-        (flight.position, flight.end) = (tokens.start, tokens.end);
-        flight.weights[..WIDTH * LANES].copy_from_slice(&alpha[..WIDTH * LANES]);
+        let state = &mut self.lanes[lane];
+        (state.position, state.end) = (tokens.start, tokens.end);
+        state.weights[..WIDTH * LANES].copy_from_slice(&alpha[..WIDTH * LANES]);
         for &topic in &self.assignments[tokens] {
-            flight.weights[usize::from(topic as u8)] += 1.0;
+            state.weights[usize::from(topic as u8)] += 1.0;
         }
         self.streams.set(lane, stream);
     }
 
     #[inline(always)]
-    fn retire(&mut self, lane: usize) {
-        self.flying -= 1;
-        self.flights[lane] = self.flights[self.flying];
-        self.streams.copy(self.flying, lane);
+    fn close_lane(&mut self, lane: usize) {
+        self.active -= 1;
+        self.lanes[lane] = self.lanes[self.active];
+        self.streams.copy(self.active, lane);
     }
 
-    /// Weighs each next token's own topic, and hides it from the sums.
+    /// Computes the weight of each next token's current topic, and zeroes that topic for the sums.
     #[inline(always)]
     fn take_out<S: Simd>(&mut self, simd: S) {
-        for (flight, stay) in self.flights[..self.flying].iter_mut().zip(&mut self.stay.0) {
-            let position = flight.position;
+        for (state, stay) in self.lanes[..self.active].iter_mut().zip(&mut self.stay.0) {
+            let position = state.position;
             let own_topic = self.assignments[position] as u8;
             let phi = &self.phi[self.words[position] as usize];
             if let Some(&next) = self.words.get(position + 1) {
@@ -212,27 +215,27 @@ impl<'a, const WIDTH: usize> Sampling<'a, WIDTH> {
                 (0..WIDTH).for_each(|vector| simd.prefetch(row.wrapping_add(vector)));
             }
             let own = usize::from(own_topic);
-            let own_weight = std::mem::take(&mut flight.weights[own]);
+            let own_weight = std::mem::take(&mut state.weights[own]);
             *stay = (own_weight - 1.0) * self.by_topic[own].without_own(phi.as_flattened()[own]);
-            (flight.position, flight.phi) = (position + 1, phi);
-            (flight.own_topic, flight.own_weight) = (own_topic, own_weight);
+            (state.position, state.phi) = (position + 1, phi);
+            (state.own_topic, state.own_weight) = (own_topic, own_weight);
         }
     }
 
     #[inline(always)]
     fn weigh<S: Simd>(&mut self, simd: S) {
-        for (flight, sums) in self.flights[..self.flying].iter_mut().zip(&mut self.sums) {
-            let (weights, phi) = (flight.weights.as_chunks::<LANES>().0, flight.phi);
+        for (state, sums) in self.lanes[..self.active].iter_mut().zip(&mut self.sums) {
+            let (weights, phi) = (state.weights.as_chunks::<LANES>().0, state.phi);
             let mut sum = simd.mul(simd.load(&weights[0]), simd.load(&phi[0]));
             for vector in 1..WIDTH {
-                flight.running[vector - 1] = simd.store(sum);
+                state.running[vector - 1] = simd.store(sum);
                 sum = simd.add(
                     sum,
                     simd.mul(simd.load(&weights[vector]), simd.load(&phi[vector])),
                 );
             }
             *sums = simd.store(sum);
-            flight.weights[usize::from(flight.own_topic)] = flight.own_weight;
+            state.weights[usize::from(state.own_topic)] = state.own_weight;
         }
     }
 
@@ -259,28 +262,28 @@ impl<'a, const WIDTH: usize> Sampling<'a, WIDTH> {
         }
         halve!(8 4 2 1);
         Draws {
-            moving: !simd.bits(simd.at_most(others, point)) & ((1 << self.flying) - 1),
+            moving: !simd.bits(simd.at_most(others, point)) & ((1 << self.active) - 1),
             lane: simd.store(lane),
             rest: simd.store(simd.sub(point, before)),
         }
     }
 
-    /// Moves the first token that is left among the moving ones.
+    /// Gives the lowest lane in `draws.moving` its new topic.
     #[inline(always)]
     fn move_token(&mut self, draws: &Draws, topics: usize) -> Move {
         let index = draws.moving.trailing_zeros() as usize % LANES;
-        let flight = &mut self.flights[index];
+        let state = &mut self.lanes[index];
         let lane = draws.lane.0[index].to_bits() as usize % LANES;
         let mut vector = 0;
-        for sums in &flight.running[..WIDTH - 1] {
+        for sums in &state.running[..WIDTH - 1] {
             vector += usize::from(sums.0[lane] <= draws.rest.0[index]);
         }
         // Rounding may, very rarely, point past the last topic.
-        let (from, found) = (flight.own_topic, vector * LANES + lane);
+        let (from, found) = (state.own_topic, vector * LANES + lane);
         let to = if found < topics { found as u8 } else { from };
-        flight.weights[usize::from(from)] = flight.own_weight - 1.0;
-        flight.weights[usize::from(to)] += 1.0;
-        self.assignments[flight.position - 1] = to.into();
-        (self.words[flight.position - 1], from, to)
+        state.weights[usize::from(from)] = state.own_weight - 1.0;
+        state.weights[usize::from(to)] += 1.0;
+        self.assignments[state.position - 1] = to.into();
+        (self.words[state.position - 1], from, to)
     }
 }

@@ -8,12 +8,12 @@ use memmap2::MmapMut;
 const HUGE_PAGE: usize = 2 << 20;
 
 #[derive(Default)]
-pub(super) struct Pages<T> {
+pub(super) struct HugePages<T> {
     map: Option<MmapMut>,
     values: PhantomData<T>,
 }
 
-impl<T: Pod> Pages<T> {
+impl<T: Pod> HugePages<T> {
     /// Aligned to a page. The values are zeros where the memory is new, and otherwise as they were left.
     pub fn of_length(&mut self, length: usize) -> &mut [T] {
         let bytes = length * size_of::<T>();
