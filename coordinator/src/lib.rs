@@ -1,8 +1,8 @@
 //! Queues jobs, hands their tasks to workers, and merges the results.
 //!
-//! The [`scheduler`] decides and touches nothing. A [`Driver`] carries out its decisions on a
-//! job's folder, and leaves to its caller only the delivery of tasks. The [`server`] delivers them
-//! by gRPC, and keeps a queue of jobs.
+//! The [`scheduler`] makes every decision and does no I/O. A [`Driver`] carries out its decisions
+//! on a job's folder, and leaves only the delivery of tasks to its caller. The [`server`] delivers
+//! them by gRPC, and keeps a queue of jobs.
 
 mod driver;
 mod files;

@@ -20,7 +20,7 @@ pub const MAX_MESSAGE_BYTES: usize = 20 << 20;
 pub const WINDOW_BYTES: u32 = 8 << 20;
 pub const KEEPALIVE_INTERVAL: Duration = Duration::from_secs(10);
 pub const KEEPALIVE_TIMEOUT: Duration = Duration::from_secs(20);
-/// Heartbeats in a lease.
+/// The number of heartbeats that are sent within one lease.
 pub const HEARTBEATS: u32 = 5;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 
@@ -139,7 +139,7 @@ impl Dialer {
     /// What went wrong, for a person.
     pub fn explain(&self, status: &Status) -> String {
         let url = &self.url;
-        if is_passing(status) {
+        if is_transient(status) {
             let cause = status.source().map_or(status.message().into(), root_cause);
             format!(
                 "cannot reach the coordinator at {url}: {cause}; check that it runs there, \
@@ -155,8 +155,13 @@ impl Dialer {
     }
 }
 
-/// Whether the connection is at fault, so that the same call may succeed later.
+#[deprecated(note = "renamed to `is_transient`")]
 pub fn is_passing(status: &Status) -> bool {
+    is_transient(status)
+}
+
+/// Whether the connection is at fault, so that the same call may succeed later.
+pub fn is_transient(status: &Status) -> bool {
     use Code::{Cancelled, DeadlineExceeded, Internal, Unavailable, Unknown};
     matches!(
         status.code(),

@@ -19,11 +19,12 @@ pub type Seat = Rank;
 #[derive(Serialize, Deserialize)]
 pub struct Offer {
     pub seat: Rank,
-    /// The listings that follow.
+    /// The number of listings that follow.
     pub shards: u32,
-    /// Of all that the part holds. A job goes on only if its parts come back the same.
+    /// A checksum of all that the part holds. After a restart, a job resumes only if these are
+    /// unchanged.
     pub digest: u64,
-    /// The columns, if the documents are rows of counts.
+    /// The number of columns, if the documents are rows of counts.
     pub width: u32,
     pub read: Summary,
     pub warnings: Vec<String>,
@@ -57,6 +58,6 @@ pub enum Entry {
 pub struct Placement {
     /// The number of its first document.
     pub first: u64,
-    /// Its records that repeat another, by their places in it, rising.
+    /// The indices within the shard of its duplicate records, in rising order.
     pub duplicates: Vec<u32>,
 }

@@ -14,7 +14,7 @@ const SEEDS_TO_CHOOSE: u32 = 3;
 #[derive(Clone, Debug)]
 pub struct JobSpec {
     pub text: TextSettings,
-    /// Of every fit, since it decides how the corpus is held.
+    /// All fits share it, since it decides how the corpus is held.
     pub model: ModelKind,
     pub keep_duplicates: bool,
     pub shard_size: Option<NonZeroUsize>,
@@ -65,7 +65,7 @@ impl Fit {
         settings.validate().map_err(|error| error.to_string())
     }
 
-    /// How many are compared, to choose K and to measure stability.
+    /// The number of seeds that are compared, to choose K and to measure stability.
     pub fn seeds(&self) -> u32 {
         self.seeds.unwrap_or(match self.topics {
             Topics::One(_) => 1,

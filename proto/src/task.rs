@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{SharedPlan, packed};
 
-/// A reply repeats its task's id, so that a late or repeated one is known for what it is.
+/// A reply repeats its task's id, so that a late or repeated reply can be recognised.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TaskId {
     /// Differs each time that a coordinator starts.
@@ -20,7 +20,7 @@ pub struct TaskId {
     pub serial: u64,
     pub job: u64,
     pub fit: u32,
-    /// The sweeps that were done before this task.
+    /// The number of sweeps that were done before this task.
     pub sweep: u32,
     /// How often the fit has returned to a checkpoint.
     pub attempt: u32,
@@ -73,7 +73,7 @@ pub enum Work {
     /// Hand over what a checkpoint keeps of the shards: their assignments, or before the first
     /// fit, their token ids.
     Save,
-    /// Judge a trial's model.
+    /// Score a trial's model on the held-out documents.
     Score(Split),
     /// Find each document's topics, how often the topics' words occur together, and the words of each year.
     Describe,
@@ -116,7 +116,7 @@ pub enum Outcome {
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct ShardSize {
-    /// Those with a word left.
+    /// The number of documents with a word left.
     pub documents: u64,
     pub tokens: u64,
 }

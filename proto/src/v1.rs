@@ -33,7 +33,8 @@ impl State {
     }
 }
 
-/// A number too large for the protocol is too large for the job, or as good as the largest.
+/// Saturates. A number that is too large for the protocol either fails validation or means the same
+/// as the largest.
 fn narrow(number: usize) -> u32 {
     number.try_into().unwrap_or(u32::MAX)
 }

@@ -85,7 +85,8 @@ impl Link {
         }
     }
 
-    /// Serves gRPC's health service in the background: well while a coordinator has the worker.
+    /// Serves gRPC's health service in the background. It reports SERVING while the worker is
+    /// connected to a coordinator.
     pub fn report_health(&self, address: SocketAddr) -> Result<(), String> {
         let incoming = TcpIncoming::bind(address).map_err(|error| {
             format!("cannot listen on {address}: {error}; choose another address")
@@ -136,7 +137,7 @@ impl Link {
             let complaint = match ended {
                 _ if *self.leaving.borrow() => return Ok(()),
                 Ok(()) => "the coordinator hung up".into(),
-                Err(status) if net::is_passing(&status) => self.dialer.explain(&status),
+                Err(status) if net::is_transient(&status) => self.dialer.explain(&status),
                 Err(status) => return Err(self.dialer.explain(&status)),
             };
             if complaint != last_complaint {

@@ -1,4 +1,4 @@
-//! The shards that a worker brought itself. Their texts wait in a file, and never travel.
+//! The shards of a worker's own partition. Their texts stay in a local file and are never sent.
 
 use std::collections::BTreeMap;
 use std::fs::File;

@@ -134,7 +134,7 @@ impl JobState {
         self.sampler = Sampler::new(self.instructions);
     }
 
-    /// A job has one lexicon, and a segmenter is dear to build.
+    /// Builds the segmenter once, because that is slow and a job has only one lexicon.
     fn learn_lexicon(&mut self, lexicon: &Lexicon) {
         self.segmenter
             .get_or_insert_with(|| Segmenter::new(lexicon));
@@ -142,7 +142,8 @@ impl JobState {
 
     fn load(&mut self, shards: &[u64], texts: Vec<Bytes>) -> Result<Outcome> {
         let segmenter = known(&self.segmenter, "lexicon")?;
-        // Pieces cost a little in every later round, so only as many as keep the threads busy.
+        // Each piece of a shard costs a little in every later round, so there are only enough to
+        // keep the threads busy.
         let pieces = rayon::current_num_threads().div_ceil(shards.len().max(1));
         let segment = |(&first, text): (&u64, Bytes)| {
             let records: Vec<Record> = frames::decode_all(&text)?;

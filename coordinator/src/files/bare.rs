@@ -1,4 +1,5 @@
-//! A job that wants only its topics: no document's row is made, and no RUN.
+//! The result of a job that needs only the topics, such as an estimator's. It has no documents'
+//! rows and no RUN.
 
 use std::fs;
 use std::path::Path;
@@ -19,7 +20,7 @@ pub struct BareModel {
 }
 
 impl BareModel {
-    /// Makes the job in this folder end with one in each model's place.
+    /// Marks the job in this folder, so that each of its fits ends with a `BareModel`.
     pub fn ask_for(job: &Path) -> Result<()> {
         let path = job.join(BARE);
         fs::write(&path, []).at("write", &path)

@@ -103,7 +103,8 @@ impl JobFolder {
         }
     }
 
-    /// What cannot be read is worked out again, to the same bits.
+    /// `None` if the file is missing or damaged. The job then computes it again, with the same
+    /// result.
     fn saved<T: DeserializeOwned>(&self, name: &str) -> Option<(T, Spans)> {
         let path = Some(self.path.join(name)).filter(|path| path.exists())?;
         let warn = |error: &Error| tracing::warn!("{error}; doing without it");

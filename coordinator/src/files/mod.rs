@@ -18,11 +18,11 @@ use crate::Result;
 
 /// The records that are modelled, in order.
 const RECORDS: &str = "records";
-/// Those that were unreadable, then the duplicates.
+/// The records that were left out: the unreadable ones, then the duplicates.
 const DROPPED: &str = "dropped";
 /// Where each shard lies in `records`.
 const SHARDS: &str = "shards";
-/// Each shard's part, if workers brought the shards. `records` then has no texts.
+/// Each shard's partition, if the workers hold the shards themselves. `records` then has no texts.
 const PINS: &str = "pins";
 /// In a job's folder, a mark that it ends with a [`BareModel`]; in a model's, that model.
 const BARE: &str = "bare";
@@ -30,12 +30,12 @@ const BARE: &str = "bare";
 const GIVEN_WORDS: &str = "given-words";
 /// An incomplete corpus, if the job keeps its papers.
 const PAPERS: &str = "papers";
-/// With each shard's token ids, if the job saves them.
+/// The vocabulary, and each shard's token ids if the job saves them.
 const VOCABULARY: &str = "vocabulary";
-/// What the models trained so far have shown.
+/// The results of the models trained so far. The file keeps the name that earlier releases gave it.
 pub(crate) const TRAINING_PLAN: &str = "course";
 const CHECKPOINT: &str = "checkpoint";
-/// What is being written. It becomes another file by renaming, or is lost.
+/// The file that is being written. It is renamed when it is whole.
 const DRAFT: &str = "draft";
 
 /// Turns an I/O error into one that names the action and the file.

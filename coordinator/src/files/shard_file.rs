@@ -42,8 +42,8 @@ impl ShardFile {
         decode(&read_span(&self.path, &self.spans[shard])?, &self.path)
     }
 
-    /// Ends the file with `summary`, the entries' places and the place of those two, and puts it
-    /// at `path`. After a crash, `path` is the old file or the new one, whole.
+    /// Appends a footer with `summary` and each entry's byte range, then the footer's offset, and
+    /// renames the file to `path`. After a crash, `path` is the old file or the new one, whole.
     pub fn commit(mut self, summary: &impl Serialize, path: &Path) -> Result<Spans> {
         let mut end = redian_model::encode(&(summary, &self.spans));
         end.extend(self.length.to_le_bytes());

@@ -16,9 +16,9 @@ use super::frame_file::{FrameReader, FrameWriter, read_span};
 use super::{DROPPED, GIVEN_WORDS, PAPERS, RECORDS, SHARDS, decode, write_value};
 use crate::{Error, Result};
 
-/// By default the shards number a multiple of this, which 2, 3, 4 and 6 workers share evenly,
+/// By default the number of shards is a multiple of this, which 2, 3, 4 and 6 workers share evenly.
 const SHARD_MULTIPLE: usize = 12;
-/// and hold this many documents.
+/// The default range of the number of documents in a shard.
 const SHARD_DOCUMENTS: Range<usize> = 64..8192;
 /// A shard ends early once its texts take this much, so that long documents fit in memory.
 const SHARD_BYTES: u64 = 16 << 20;

@@ -16,13 +16,13 @@ pub struct Moves {
     pub after: f64,
 }
 
-/// Of each worker's shards, only the last so many are candidates for a step.
+/// Only this many of each worker's last shards are considered for a move.
 const CANDIDATES: usize = 8;
 /// A step must gain this fraction of the time of the shard that it gives away.
 const LEAST_GAIN: f64 = 0.05;
 
-/// Relieves whoever finishes last, for as long as that helps: by giving a shard to another worker,
-/// or failing that, by exchanging it for a smaller one.
+/// Takes work from the slowest worker for as long as that helps: by giving a shard to another
+/// worker, or else by exchanging it for a smaller one.
 pub fn plan(mut loads: Vec<Load>) -> Moves {
     let total = |load: &Load| load.seconds(load.shards.iter().map(|shard| shard.1).sum());
     let mut times: Vec<f64> = loads.iter().map(total).collect();
@@ -52,10 +52,10 @@ pub fn plan(mut loads: Vec<Load>) -> Moves {
 
 struct Step {
     to: usize,
-    /// Places in the two workers' lists of shards.
+    /// Indices into the two workers' lists of shards.
     give: usize,
     take: Option<usize>,
-    /// The giver's and the other's, afterwards.
+    /// The two workers' sweep times after the step.
     times: (f64, f64),
 }
 
@@ -98,7 +98,7 @@ impl Load {
         self.seconds_per_token * tokens as f64
     }
 
-    /// Places in `shards`, with their tokens.
+    /// Indices into `shards`, each with the shard's number of tokens.
     fn candidates(&self) -> impl Iterator<Item = (usize, u64)> {
         let tokens = self.shards.iter().map(|shard| shard.1);
         tokens.enumerate().rev().take(CANDIDATES)

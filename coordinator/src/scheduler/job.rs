@@ -22,7 +22,7 @@ use crate::BareModel;
 
 /// Why a round could not be closed.
 pub enum Halt {
-    /// No second try could end differently.
+    /// An error that a retry would repeat.
     Refused(String),
     /// The results do not fit together; the fault is with the owner of this shard, if it is known.
     Inconsistent(String, Option<usize>),
@@ -49,7 +49,7 @@ pub struct Job {
     /// The model in training.
     step: Option<Step>,
     round: Round,
-    /// Those in force, each with the number of the round that it was made for.
+    /// The current broadcasts, each with the number of the round that it was made for.
     broadcasts: Vec<(u64, Broadcast)>,
     vocabulary: Option<Vocabulary>,
     checkpoint: Option<Checkpoint>,
@@ -132,7 +132,7 @@ impl Job {
         self.step.as_ref().map_or(0, |step| step.settings.topics)
     }
 
-    /// Those that the model in training learns from.
+    /// The number of tokens that the model in training learns from.
     pub fn tokens(&self, shard: usize) -> u64 {
         trained_sizes(&self.step, &self.sample, &self.shard_sizes)[shard].tokens
     }
@@ -168,7 +168,7 @@ impl Job {
         self.work().1 == Held::Chain && self.sweep > self.checkpoint_sweep()
     }
 
-    /// Takes in the result of this round's work on `shards`, wholly or not at all.
+    /// Adds the result of this round's work on `shards`. On an error nothing changes.
     pub fn absorb(
         &mut self,
         shards: &[usize],
@@ -504,7 +504,7 @@ impl Job {
     }
 }
 
-/// That of a job whose documents are token ids.
+/// The empty vocabulary of a job whose documents are token ids.
 fn no_vocabulary() -> Vocabulary {
     Vocabulary {
         pipeline: Arc::new(Pipeline::for_token_ids()),

@@ -9,7 +9,7 @@ use super::messages::{Action, Attachment, Profile, WorkerId};
 use super::slots::Held;
 
 /// A worker that has failed this often in a job gets no shards while another has failed less.
-const FAULTS_TO_SIT_OUT: u32 = 2;
+const FAULTS_TO_EXCLUDE: u32 = 2;
 
 pub struct Member {
     pub profile: Profile,
@@ -24,12 +24,12 @@ pub struct Member {
 /// What is known of a worker within one job.
 #[derive(Default)]
 pub struct MemberInJob {
-    /// The round in which it was last last_broadcast; 0 if never.
+    /// The round in which it was last sent the broadcasts; 0 if never.
     pub last_broadcast: u64,
     pub faults: u32,
     /// A moving mean over its sweeps.
     pub seconds_per_token: Option<f64>,
-    /// Whether shards have been shared out with this worker in mind.
+    /// Whether the shards have been balanced since this worker joined.
     pub considered: bool,
 }
 
@@ -75,8 +75,9 @@ impl Member {
         self.connected && self.pending.is_none()
     }
 
-    /// Returns the cause with the worker's name. Nothing that it holds is trusted any more.
-    pub fn blame(&mut self, job: u64, sweep: u32, cause: &str) -> String {
+    /// Records a failure, and returns its cause with the worker's name. Nothing that the worker
+    /// holds is trusted any more.
+    pub fn record_fault(&mut self, job: u64, sweep: u32, cause: &str) -> String {
         self.in_job.last_broadcast = 0;
         self.in_job.faults += 1;
         let worker = &self.profile.name;
@@ -98,6 +99,6 @@ pub fn available(members: &Members) -> impl Iterator<Item = (WorkerId, &Member)>
     let staying = || members.iter().filter(|(_, m)| m.connected && !m.leaving);
     let fewest = staying().map(|(_, m)| m.in_job.faults).min().unwrap_or(0);
     staying()
-        .filter(move |(_, m)| m.in_job.faults < FAULTS_TO_SIT_OUT || m.in_job.faults == fewest)
+        .filter(move |(_, m)| m.in_job.faults < FAULTS_TO_EXCLUDE || m.in_job.faults == fewest)
         .map(|(&id, member)| (id, member))
 }

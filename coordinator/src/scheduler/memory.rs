@@ -1,4 +1,4 @@
-//! Whether a fit will fit.
+//! Checks that there is enough memory to train a model.
 
 use redian_lda::CorpusSize;
 
@@ -24,7 +24,8 @@ pub fn check_machine(size: &CorpusSize, topics: usize, policy: &Policy) -> Resul
     ))
 }
 
-/// What to wait for, if these workers cannot hold the fit between them. More may yet join.
+/// Says how much memory is missing, if these workers together cannot hold the fit. The job then
+/// waits for more to join.
 pub fn shortage<'a>(
     size: &CorpusSize,
     topics: usize,

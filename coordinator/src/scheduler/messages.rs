@@ -42,7 +42,7 @@ pub struct Profile {
     pub name: String,
     pub threads: usize,
     pub memory: u64,
-    /// The part of the corpus that it brought.
+    /// The partition of the corpus that it holds itself, as a Spark task does.
     pub part: Option<u32>,
 }
 
@@ -52,9 +52,10 @@ pub struct Order {
     pub spec: JobSpec,
     /// The number of documents in each shard.
     pub shards: Vec<u32>,
-    /// Each shard's part, whose worker alone can load it. Empty if the coordinator serves them.
+    /// Each shard's partition, whose worker alone can load it. Empty if the coordinator serves the
+    /// shards.
     pub pins: Vec<u32>,
-    /// Whether a fit ends with its topics, and describes no document.
+    /// Whether a fit ends with a [`BareModel`], without working out any document's topics.
     pub bare: bool,
     pub vocabulary: Option<Vocabulary>,
     pub course: Option<TrainingPlan>,
@@ -91,7 +92,8 @@ pub struct Vocabulary {
     pub settings: TextSettings,
 }
 
-/// With every shard's assignments, this is all of a model in training: the table is recounted.
+/// With every shard's assignments, this is enough to resume training. The table is counted again
+/// from them.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Checkpoint {
     pub fit: u32,
@@ -125,10 +127,12 @@ pub enum Action {
     },
     /// Hang up on a worker. If it calls again, it is a new one.
     Dismiss(WorkerId),
-    /// If a draft was begun, it holds every shard's token ids, which are saved with it.
+    /// Save the vocabulary. If a draft was begun, it holds every shard's token ids, which are saved
+    /// too.
     SaveVocabulary(Vocabulary),
     SaveCourse(TrainingPlan),
-    /// Start collecting something for every shard. A draft that was begun before is void.
+    /// Start a *draft*: a temporary file that collects one entry for every shard. Any earlier draft
+    /// is discarded.
     BeginDraft,
     /// A shard's answer to `Work::Save`: its assignments, or its token ids.
     DraftAssignments(usize, Bytes),
@@ -170,7 +174,7 @@ pub enum Phase {
 pub struct Status {
     pub phase: Phase,
     pub fit: u32,
-    /// The models that the fit has trained, and the K of the present one.
+    /// The number of models that the fit has trained, and the K of the present one.
     pub step: u32,
     pub topics: usize,
     pub sweep: u32,
@@ -180,7 +184,7 @@ pub struct Status {
     pub attempt: u32,
     /// The shards that the current round is done with, out of all.
     pub shards: (usize, usize),
-    /// Those that own a shard.
+    /// The number of workers that own a shard.
     pub workers: usize,
     pub waiting_for: Option<String>,
 }

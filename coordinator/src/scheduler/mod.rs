@@ -1,11 +1,11 @@
 //! The one training loop, as a state machine: [`Event`]s and the time go in, [`Action`]s come out.
 //! It opens no file or socket and reads no clock.
 //!
-//! A job trains a series of models (`plan`) in a series of rounds (`job`, `round`), each
-//! needing one result for every shard. A worker keeps
-//! its shards between rounds (`slots`), and is sent whatever it lacks before it works on one. So
-//! recovery is no path of its own: a lost shard is one that nobody holds yet. A pinned shard
-//! differs only in who may take it.
+//! A job trains a series of models (`plan`) in a series of rounds (`job`, `round`), each needing
+//! one result for every shard. A worker keeps its shards between rounds (`slots`), and is sent
+//! whatever it lacks before it works on one. So recovery needs no code of its own: a lost shard is
+//! treated as one that nobody holds yet. A *pinned* shard is on one worker's own disk, and only
+//! that worker may take it.
 
 mod balance;
 mod job;
@@ -222,7 +222,7 @@ impl Scheduler {
         let Some(member) = self.members.get_mut(&worker) else {
             return;
         };
-        let cause = member.blame(pending.task.id.job, pending.task.id.sweep, cause);
+        let cause = member.record_fault(pending.task.id.job, pending.task.id.sweep, cause);
         self.release(worker, Some((pending, cause)));
     }
 
@@ -234,7 +234,8 @@ impl Scheduler {
         let (job, sweep) = self.run.as_ref().map(|r| (r.job.id, r.job.sweep)).unzip();
         warn!(job, sweep, worker = name, "lost: its lease ran out");
         self.actions.push(Action::Dismiss(worker));
-        // A task may be what kills its workers, but not one that went to a worker already silent.
+        // The task may have killed the worker, so the loss counts against its shards, unless the
+        // worker was silent before it was sent.
         let suspect = member.pending.filter(|task| task.sent <= member.heard);
         let cause = format!("worker {name} died or fell silent during it; it may need more memory");
         self.release(worker, suspect.as_ref().map(|task| (task, cause)));

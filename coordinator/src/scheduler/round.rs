@@ -51,7 +51,7 @@ pub struct Describing {
 /// What a result is checked against.
 pub struct Expected<'a> {
     pub words: usize,
-    /// By shard: its records, and what is trained on.
+    /// For each shard, its size and the size of the part that is trained on.
     pub records: &'a [u32],
     pub sizes: &'a [ShardSize],
 }
@@ -73,7 +73,7 @@ impl Round {
         }
     }
 
-    /// Takes in the result of its work on `shards`, wholly or not at all.
+    /// Adds the result of its work on `shards`. On an error nothing changes.
     pub fn absorb(
         &mut self,
         shards: &[usize],

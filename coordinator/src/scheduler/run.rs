@@ -1,4 +1,4 @@
-//! A job under way: its rounds, the places of its shards, and when to save and to move them.
+//! A running job: its rounds, who owns its shards, and when to checkpoint and to rebalance.
 
 use std::collections::BTreeSet;
 use std::time::Duration;
@@ -14,11 +14,12 @@ use super::slots::{Held, Slots};
 
 /// A checkpoint costs about as much as a sweep, so timed ones are at least this far apart.
 const CHECKPOINT_GAP: (Duration, u32) = (Duration::from_secs(30), 10);
-/// Shards move if that shortens a sweep to this fraction,
+/// Shards are rebalanced if that shortens a sweep to this fraction of its time.
 const WORTH_MOVING: f64 = 0.88;
-/// once the unevenness has cost about as many seconds as moving does, over this many sweeps.
+/// Rebalancing waits until the imbalance has cost about this many seconds, which is what moving
+/// costs, over at least this many sweeps.
 const WAIT_TO_MOVE: (f64, u32) = (1.0, 8);
-/// Before a fit's first sweep, moving needs no checkpoint and no timing can mislead: less will do.
+/// Before a fit's first sweep a smaller gain is enough, because moving needs no checkpoint then.
 const WORTH_MOVING_AT_START: f64 = 0.98;
 
 pub struct Run {
@@ -84,7 +85,7 @@ impl Run {
         self.slots.release(worker);
     }
 
-    /// Counts a failure against these shards. The error is the job's.
+    /// Counts a failure against these shards. An error fails the job.
     pub fn count_failure(
         &mut self,
         shards: &[usize],
@@ -105,7 +106,7 @@ impl Run {
         }
     }
 
-    /// Begins the next round if this one has all its results. The error is the job's.
+    /// Begins the next round if this one has all its results. An error fails the job.
     pub fn advance(
         &mut self,
         now: Duration,
@@ -127,7 +128,7 @@ impl Run {
                 if let Some(worker) = at_fault.and_then(|shard| self.slots.0[shard].owner)
                     && let Some(member) = members.get_mut(&worker)
                 {
-                    cause = member.blame(self.job.id, self.job.sweep, &cause);
+                    cause = member.record_fault(self.job.id, self.job.sweep, &cause);
                     self.slots.release(worker);
                 }
                 self.roll_back(actions);

@@ -18,7 +18,7 @@ pub enum Held {
 pub struct Slot {
     /// The number of the shard's first document.
     pub first: u64,
-    /// The part whose worker alone can own it.
+    /// For a pinned shard, the partition whose worker alone can own it.
     pub pin: Option<u32>,
     pub owner: Option<WorkerId>,
     pub held: Held,
@@ -75,7 +75,7 @@ impl Slots {
         owned.for_each(|slot| slot.hand_to(None));
     }
 
-    /// Opens a round, in which nobody holds more than `most`.
+    /// Begins a round. Whatever a worker holds beyond `most` is out of date.
     pub fn reopen(&mut self, most: Held) {
         for slot in &mut self.0 {
             slot.done = false;

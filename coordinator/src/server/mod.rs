@@ -267,7 +267,8 @@ async fn bind(address: SocketAddr) -> Result<(TcpListener, SocketAddr)> {
 }
 
 impl Error {
-    /// The error as a client should hear it, who cannot mend the coordinator's disk with a flag.
+    /// The error as a gRPC status. It leaves out cures that only the coordinator's operator could
+    /// apply.
     fn into_status(self) -> Status {
         use std::io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
         match self {

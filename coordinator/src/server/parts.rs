@@ -1,4 +1,5 @@
-//! The `Parts` service: makes one job of the parts that workers bring.
+//! The `Parts` service: makes one job of the partitions of a corpus that the workers hold
+//! themselves.
 //!
 //! A platform such as Spark starts all the workers together, and starts them all again if one is
 //! lost. If they come back with the same documents, the job goes on from its checkpoint.
@@ -53,7 +54,7 @@ pub enum HostedInput {
 /// Beside a hosted job's model: the integer that each word id stands for.
 const NUMBERING: &str = "numbering";
 
-/// Of a job on [`HostedInput::Tokens`], given where its model is.
+/// Reads the numbering of a job on [`HostedInput::Tokens`] from its model's folder.
 pub fn hosted_numbering(model: &Path) -> Result<Numbering> {
     read_value(&model.with_file_name(NUMBERING)).map(Numbering::new)
 }

@@ -19,7 +19,7 @@ use super::queue::Queue;
 use crate::scheduler::{Event, Notice, Phase, Policy, Profile, Purpose, WorkerId};
 use crate::{Driver, Error, Output, Result, Timing};
 
-/// How often leases are checked, within one.
+/// The number of times that leases are checked within the length of one lease.
 const TICKS: u32 = 20;
 
 pub type Outbox = UnboundedSender<Result<ToWorker, Status>>;
@@ -57,7 +57,7 @@ impl Handle {
 struct Connection {
     session: Session,
     outbox: Outbox,
-    /// What the awaited reply counts as.
+    /// The kind of traffic under which the metrics count the awaited reply.
     traffic: Traffic,
 }
 
@@ -115,7 +115,8 @@ impl JobRunner {
         for (sent, command) in commands {
             let now = sent.saturating_duration_since(start);
             if catch_unwind(AssertUnwindSafe(|| self.handle(now, command))).is_err() {
-                // Left in the queue, the job would bring down every restart too.
+                // The job is failed, because it would otherwise crash the coordinator at every
+                // restart.
                 self.epoch = self.epoch.wrapping_add(1);
                 self.driver = Driver::new(self.policy.clone(), self.epoch);
                 self.connections.clear();

@@ -36,7 +36,7 @@ pub struct Store {
     _lock: File,
 }
 
-/// A job's folder before it is one. Dropping it removes it.
+/// The folder of a job that is still being uploaded. Dropping it removes it.
 pub struct Upload(TempDir);
 
 impl Upload {

@@ -17,13 +17,13 @@ use crate::{Error, Spool};
 const SILENCE_TIMEOUT: Duration = Duration::from_secs(600);
 const MAX_NOTE_BYTES: usize = 1 << 20;
 
-struct Parts {
+struct UploadStream {
     incoming: Streaming<SubmitRequest>,
     received: u64,
     max_bytes: u64,
 }
 
-impl Parts {
+impl UploadStream {
     async fn next(&mut self) -> Result<Part, Status> {
         let silent = |_| Status::deadline_exceeded("the upload was silent for ten minutes");
         let message = timeout(SILENCE_TIMEOUT, self.incoming.message()).await;
@@ -53,7 +53,7 @@ pub async fn receive(
     max_bytes: u64,
 ) -> Result<Job, Status> {
     let _place = queue.reserve()?;
-    let mut parts = Parts {
+    let mut parts = UploadStream {
         incoming,
         received: 0,
         max_bytes,

@@ -68,7 +68,7 @@ impl Workers for WorkerService {
         let (outbox, outgoing) = unbounded_channel();
         let lease_milliseconds = self.lease.as_millis().try_into().unwrap_or(u32::MAX);
         let welcome = to_worker::Message::Welcome(Welcome { lease_milliseconds });
-        outbox.send(letter(welcome)).ok();
+        outbox.send(response(welcome)).ok();
         // The runner alone keeps the stream open, and hangs up by dropping the outbox.
         let weak = outbox.downgrade();
         if !self.runner.send(Command::Attach(session, profile, outbox)) {
@@ -101,7 +101,7 @@ async fn listen(
         let message = tokio::select! {
             message = incoming.message() => message?,
             _ = beat.tick() => {
-                let heartbeat = letter(to_worker::Message::Heartbeat(Heartbeat {}));
+                let heartbeat = response(to_worker::Message::Heartbeat(Heartbeat {}));
                 match outbox.upgrade().map(|outbox| outbox.send(heartbeat)) {
                     Some(Ok(())) => continue,
                     _ => return Ok(()),
@@ -123,7 +123,7 @@ async fn listen(
     }
 }
 
-fn letter(message: to_worker::Message) -> ResponseChunk {
+fn response(message: to_worker::Message) -> ResponseChunk {
     let message = Some(message);
     Ok(ToWorker { message })
 }
@@ -137,7 +137,7 @@ fn profile(hello: &Hello) -> Profile {
     }
 }
 
-/// Text that stays text in a log line and in a metric's label.
+/// Makes a worker's text safe for a log line and for a metric's label.
 fn plain(text: &str) -> String {
     let fit = |c: char| c.is_alphanumeric() || "-_.:@+".contains(c);
     let plain = text.chars().map(|c| if fit(c) { c } else { '_' });

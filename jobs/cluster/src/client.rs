@@ -142,7 +142,7 @@ impl Client {
             let mut answered = true;
             loop {
                 match call(&mut answered).await {
-                    Err(status) if net::is_passing(&status) => {}
+                    Err(status) if net::is_transient(&status) => {}
                     result => return result,
                 }
                 if std::mem::take(&mut answered) {

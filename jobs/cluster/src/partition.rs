@@ -129,7 +129,7 @@ impl Partition {
     ) -> Result<()> {
         let Ticket { url, token, .. } = &self.ticket;
         let dialer = Dialer::new(url, Token::new(token), None).map_err(Error::Failed)?;
-        let explain = |status: Status| match net::is_passing(&status) {
+        let explain = |status: Status| match net::is_transient(&status) {
             true => Error::Failed(format!(
                 "cannot reach the driver at {url}: {}; if a firewall is between, set spark.redian.port to an open port",
                 net::root_cause(&status)

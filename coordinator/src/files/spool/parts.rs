@@ -57,7 +57,7 @@ impl PartSpool {
         }
     }
 
-    /// The reader has done so within each part.
+    /// Makes an id unique across parts. The reader has already made it unique within its part.
     fn make_unique(&mut self, id: &mut String, place: &str) {
         if self.ids.claim(id, || place.to_owned()) {
             self.renamed.get_or_insert_with(|| id.clone());

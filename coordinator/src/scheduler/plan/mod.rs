@@ -19,15 +19,16 @@ pub use selection::Trial;
 /// Trials only compare values of K, which a short warm-up already does.
 const TRIAL_SWEEPS: u32 = 60;
 
-/// How far a job has come. With the vocabulary, this is all that its finished steps leave behind.
+/// The results of a job's finished steps. With the vocabulary, this is all that a restart needs of
+/// them.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct TrainingPlan {
     pub(super) fit: u32,
-    /// The models that this fit has trained.
+    /// The number of models that this fit has trained.
     pub(super) step: u32,
     /// In the order of their steps.
     trials: Vec<Trial>,
-    /// With its sweeps.
+    /// The fit's own model, and the number of sweeps that it took.
     model: Option<(Arc<TopicModel>, u32)>,
     replicates: Replicates,
 }
@@ -60,7 +61,7 @@ pub struct Step {
     pub split: Option<Split>,
 }
 
-/// What a fit has to show once its steps are done.
+/// The result of a fit whose steps are all done.
 pub struct FitResult {
     pub model: Arc<TopicModel>,
     pub sweeps: u32,

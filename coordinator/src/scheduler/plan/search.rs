@@ -1,5 +1,5 @@
-//! Which values of K to try: a ladder that doubles until perplexity turns, and then the values
-//! around its winner.
+//! Which values of K to try. K doubles until perplexity rises again (the *ladder*, whose values are
+//! *rungs*), and then the values around the best one are tried.
 
 use std::f64::consts::SQRT_2;
 
@@ -10,7 +10,7 @@ use redian_proto::Topics;
 use super::selection::{Trial, choose};
 
 const FIRST_RUNG: usize = 5;
-/// More topics than this are no longer a list that a person reads.
+/// A reader cannot use a list of more topics than this.
 const LAST_RUNG: usize = 160;
 const DOCUMENTS_A_TOPIC: u64 = 10;
 const WORDS_A_TOPIC: usize = 5;

@@ -1,5 +1,5 @@
-//! Which K wins: the smallest whose held-out perplexity is as good as the lowest, or the knee of a
-//! curve that never turns.
+//! Model selection. The chosen K is the smallest whose held-out perplexity is as good as the
+//! lowest, or the knee of the curve if perplexity never rises again.
 
 use libm::{exp, log};
 use redian_lda::Completion;
@@ -75,8 +75,9 @@ impl<'a> Point<'a> {
         squares / (self.trials.len() - 1).max(1) as f64
     }
 
-    /// How large `gap`, the difference of the two losses, may be by chance. Sampling sticks, more
-    /// often with few topics to spare, so without the seeds' part a larger K wins by luck.
+    /// How large `gap`, the difference of the two losses, may be by chance. Gibbs sampling gets
+    /// stuck in local optima, more often at a small K, so without the variance between seeds a
+    /// larger K would win by luck.
     fn margin(&self, other: &Self, gap: f64) -> f64 {
         let by_seeds = (self.seed_variance() + other.seed_variance()).sqrt();
         self.error(other, gap) + SEED_ERRORS * by_seeds
@@ -146,7 +147,8 @@ pub fn choose(trials: &[Trial], seeds: usize, usual: usize) -> (usize, Choice) {
     (winner, choice)
 }
 
-/// The K whose perplexity lies farthest below the chord, on log K. A curve that sags nowhere has none.
+/// The K whose perplexity lies farthest below the line between the curve's ends, on log K. `None`
+/// if no point is below it.
 fn knee(curve: &[(usize, f64)]) -> Option<usize> {
     let [first, inner @ .., last] = curve else {
         return None;
