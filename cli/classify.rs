@@ -25,6 +25,7 @@ pub enum Arguments {
     )),
     mut_arg("beta", |flag| flag.help("The prior weight of each word in a topic [default: 0.01, or 0.1 for sentence-cnn]")),
     mut_arg("rank_by", |flag| flag.hide(true)),
+    mut_arg("periods", |flag| flag.hide(true)),
     mut_arg("lang", |flag| flag.hide(true)),
     mut_arg("from", |flag| flag.hide(true)),
     mut_arg("defaults", |flag| flag.hide(true)),

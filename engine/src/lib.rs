@@ -20,7 +20,7 @@ pub use records::records;
 pub use redian_analysis::{Analysis, RunView};
 pub use redian_classifiers as classify;
 pub use redian_cluster as cluster;
-pub use redian_hotspots::{Hotspot, Ranking};
+pub use redian_hotspots::{Hotspot, Periods, RankBy, Ranking};
 pub use redian_job::{
     Control, Error, Event, InputOptions, Lang, ModelKind, Options, Order, ReportOptions, Result,
     Stage, VocabularyOptions, thread_pool,

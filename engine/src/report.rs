@@ -19,8 +19,7 @@ pub fn report(
     let view = RunView::open(run)?;
     let mut facts = earlier_facts(run, control);
     facts.seconds.report = 0.0;
-    facts.options.report.rank_by = options.rank_by.or(facts.options.report.rank_by);
-    facts.options.report.lang = options.lang.or(facts.options.report.lang);
+    facts.change_report(options);
     if let Some(path) = names {
         facts.names = names::read(path, view.topics())?;
     }

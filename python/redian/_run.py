@@ -129,6 +129,11 @@ class Run:
         return self.table("trends")
 
     @property
+    def periods(self) -> pd.DataFrame:
+        """Each topic's share in each period. It needs the option `periods`."""
+        return self.table("periods")
+
+    @property
     def bursts(self) -> pd.DataFrame:
         """The terms that surged, strongest first. The records must span two years."""
         return self.table("bursts")
@@ -168,7 +173,7 @@ class Run:
         return np.frombuffer(weights).reshape(-1, topics)
 
     def report(self, *, progress: bool = False, **options: Any) -> Self:
-        """Draws the report and the tables again, with other `rank_by`, `lang` or `names`."""
+        """Draws the report and the tables again, with other `rank_by`, `periods`, `lang` or `names`."""
         with prepare(options) as call, Progress(progress) as observer:
             _native.report(self._same(), call.flags, observer)
         return self

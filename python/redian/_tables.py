@@ -12,7 +12,7 @@ TEXT = (
     *("name", "word", "words", "probable_word", "term", "forms"),
     *("phrase", "phrases", "first", "second", "flags", "year_flags", "cut"),
 )
-WHOLE = ("year", "topic", "topic_2", "topic_3", "near_duplicate_of")
+WHOLE = ("year", "topic", "topic_2", "topic_3", "near_duplicate_of", "heat_rank", "area")
 # The apostrophe that keeps a cell from running as a formula in a spreadsheet.
 GUARD = r"^'(?=[\t\r]|\s*[-=+@＝＋－＠])"
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use redian_hotspots::{PASSES, RankBy, Ranking, map_in_order};
+use redian_hotspots::{PASSES, Periods, RankBy, Ranking, map_in_order};
 use redian_model::Error;
 use redian_types::{Dropped, Summary};
 use serde::{Deserialize, Serialize};
@@ -15,8 +15,10 @@ const NAMED_INPUTS: usize = 10;
 /// The user's choices that change an analysis without changing the model.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Settings {
-    /// If the records do not allow this order, the ranking is by distinctness.
-    pub order: RankBy,
+    /// Without one, ranks follow distinctness and readers see the hottest first. An order that the
+    /// records do not allow gives way to distinctness.
+    pub order: Option<RankBy>,
+    pub periods: Periods,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -27,6 +29,8 @@ pub struct Analysis {
     pub vocabulary: Vocabulary,
     /// With the user's names.
     pub ranking: Ranking,
+    /// The order of the page, the figures and a terminal.
+    pub display_order: RankBy,
     pub listing: Listing,
     pub left_out: LeftOut,
 }
@@ -59,8 +63,9 @@ impl Analysis {
             Ok::<_, E>(blocks.map(|block| step().and_then(|()| Ok(block?))))
         };
 
-        let mut ranking = Ranking::new(fitted, documents)?;
-        ranking.sort(settings.order);
+        let mut ranking = Ranking::of(view.model(), documents)?;
+        ranking.sort(settings.order.unwrap_or_default());
+        ranking.divide(&settings.periods);
         for hotspot in &mut ranking.hotspots {
             if let Some(name) = view.names.get(&hotspot.topic) {
                 hotspot.name.clone_from(name);
@@ -87,6 +92,7 @@ impl Analysis {
             overview,
             training: Training::of(fitted),
             vocabulary: Vocabulary::of(fitted),
+            display_order: settings.order.map_or(RankBy::Heat, |_| ranking.order),
             ranking,
             listing,
             left_out,

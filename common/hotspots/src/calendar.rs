@@ -2,7 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-const THIN_DOCUMENTS: u64 = 20;
+pub const THIN_DOCUMENTS: u64 = 20;
+/// A year with under a fiftieth of the busiest year's papers is often one venue or one issue.
+const SPARSE_PART: u64 = 50;
+/// A sparse start is skipped only if it lasts so many years.
+const SPARSE_YEARS: u32 = 5;
 /// Years that lie farther than this from all others, and hold few papers, are taken as mistyped:
 /// one such paper would outweigh the rest in every slope.
 const STRAY_GAP: u32 = 15;
@@ -39,6 +43,46 @@ pub fn separate_strays(documents: impl Iterator<Item = (i32, u64)>) -> (Vec<Year
         last.partial = 2 * last.documents < before.documents;
     }
     (usable, stray.concat())
+}
+
+/// Which years have papers enough to set an axis or decide a stage.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Coverage {
+    /// How many years come before the corpus gets going. Curves, stages and bursts skip them.
+    pub skipped: usize,
+    /// A year with fewer documents is sparse. It is 0 if the other years are too few to judge by.
+    pub least_documents: u64,
+}
+
+impl Coverage {
+    pub fn of(years: &[Year]) -> Self {
+        let sizes = || years.iter().map(|year| year.documents);
+        let all: u64 = sizes().sum();
+        let least = THIN_DOCUMENTS.max(sizes().max().unwrap_or(0) / SPARSE_PART);
+        let full = || sizes().filter(|&size| size >= least);
+        let are_enough = full().count() > 1 && 5 * full().sum::<u64>() >= 4 * all;
+        let least_documents = if are_enough { least } else { 0 };
+
+        let mut so_far = 0;
+        let is_early = |size: &u64| {
+            so_far += size;
+            so_far <= all / SPARSE_PART || *size < least_documents
+        };
+        let early = sizes().take_while(is_early).count();
+        let skipped = match &years[early..] {
+            [start, _, _, ..] if start.year.abs_diff(years[0].year) >= SPARSE_YEARS => early,
+            _ => 0,
+        };
+        Self {
+            skipped,
+            least_documents,
+        }
+    }
+
+    pub fn is_sparse(&self, year: &Year) -> bool {
+        year.documents < self.least_documents
+    }
 }
 
 /// The years of one or two papers that each weigh over a third in every slope.
@@ -86,6 +130,22 @@ mod tests {
         assert!(overweight(&[(2018, 1), (2019, 50), (2020, 50)]).is_empty());
         assert!(overweight(&[(2008, 9), (2019, 50), (2020, 50)]).is_empty());
         assert!(overweight(&[]).is_empty());
+    }
+
+    #[test]
+    fn only_a_long_and_sparse_start_is_skipped() {
+        let coverage =
+            |years: &[(i32, u64)]| Coverage::of(&separate_strays(years.iter().copied()).0);
+        let body = [(2018, 100), (2019, 100), (2020, 100)];
+        let after = |start: &[(i32, u64)]| coverage(&[start, &body].concat()).skipped;
+        assert_eq!(after(&[(2005, 2), (2010, 3), (2017, 19)]), 3);
+        assert_eq!(after(&[(2016, 2), (2017, 3)]), 0);
+        assert_eq!(after(&[(2005, 30)]), 0);
+        assert_eq!(coverage(&[]), Coverage::default());
+        let large = coverage(&[(2017, 60), (2018, 5000), (2019, 4000)]);
+        assert_eq!(large.least_documents, 100);
+        let small = coverage(&[(2017, 15), (2018, 25), (2019, 25)]);
+        assert_eq!(small.least_documents, 0);
     }
 
     #[test]

@@ -3,11 +3,19 @@
 
 /// The `N` strongest topics of one row of θ, strongest first; of equals, the lower number.
 pub fn strongest<const N: usize>(weights: &[f64]) -> [Option<(usize, f64)>; N] {
+    strongest_but(weights, None)
+}
+
+/// [`strongest`], among the topics other than `passed_over`.
+pub fn strongest_but<const N: usize>(
+    weights: &[f64],
+    passed_over: Option<usize>,
+) -> [Option<(usize, f64)>; N] {
     let mut best = [None; N];
     let beats =
         |weight: f64, place: &Option<(usize, f64)>| place.is_none_or(|(_, held)| weight > held);
     for (topic, &weight) in weights.iter().enumerate() {
-        if best.last().is_some_and(|last| beats(weight, last)) {
+        if Some(topic) != passed_over && best.last().is_some_and(|last| beats(weight, last)) {
             let place = best.partition_point(|place| !beats(weight, place));
             best[place..].rotate_right(1);
             best[place] = Some((topic, weight));
@@ -26,6 +34,8 @@ pub struct Totals {
     pub strongest_in: Vec<u64>,
     /// Each topic's weight in those documents.
     weights_as_strongest: Vec<f64>,
+    /// Each topic's two greatest weights, the greater first.
+    pub two_largest: Vec<[f64; 2]>,
 }
 
 impl Totals {
@@ -36,14 +46,19 @@ impl Totals {
             squared_weights: vec![0.0; topics],
             strongest_in: vec![0; topics],
             weights_as_strongest: vec![0.0; topics],
+            two_largest: vec![[0.0; 2]; topics],
         }
     }
 
-    pub fn add(&mut self, weights: &[f64]) {
+    /// `main` is the document's strongest topic and its weight.
+    pub fn add(&mut self, weights: &[f64], main: Option<(usize, f64)>) {
         self.documents += 1;
         add_to(&mut self.weights, weights);
         add_squares(&mut self.squared_weights, weights);
-        if let [Some((topic, weight))] = strongest(weights) {
+        for (largest, &weight) in self.two_largest.iter_mut().zip(weights) {
+            keep_largest(largest, weight);
+        }
+        if let Some((topic, weight)) = main {
             self.weights_as_strongest[topic] += weight;
             self.strongest_in[topic] += 1;
         }
@@ -57,6 +72,10 @@ impl Totals {
         for (count, more) in self.strongest_in.iter_mut().zip(&later.strongest_in) {
             *count += more;
         }
+        for (largest, more) in self.two_largest.iter_mut().zip(&later.two_largest) {
+            more.iter()
+                .for_each(|&weight| keep_largest(largest, weight));
+        }
     }
 
     /// The part of a topic that lies in the documents which it leads. It is large for a theme;
@@ -67,6 +86,12 @@ impl Totals {
 
     pub fn share(&self, topic: usize) -> f64 {
         self.weights[topic] / self.documents as f64
+    }
+}
+
+fn keep_largest(largest: &mut [f64; 2], weight: f64) {
+    if weight > largest[1] {
+        *largest = [weight.max(largest[0]), weight.min(largest[0])];
     }
 }
 

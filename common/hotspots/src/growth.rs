@@ -59,7 +59,8 @@ pub fn of_topics(years: &[(i32, &Totals)]) -> Result<Vec<Growth>, NoTrends> {
         [(_, totals), ..] => totals.weights.len(),
     };
     let degrees = documents as f64 - 2.0;
-    let lines: Vec<_> = (0..topics).map(|topic| fit_line(years, topic)).collect();
+    let points = Vec::from_iter(years.iter().map(|&(year, of)| (f64::from(year), of)));
+    let lines: Vec<_> = (0..topics).map(|topic| fit_line(&points, topic)).collect();
     let p_values = lines
         .iter()
         .map(|(slope, error)| student::two_tails(slope / error, degrees));
@@ -69,11 +70,7 @@ pub fn of_topics(years: &[(i32, &Totals)]) -> Result<Vec<Growth>, NoTrends> {
         low: slope - critical_t * error,
         high: slope + critical_t * error,
         p,
-        trend: match (p <= LEVEL, slope > 0.0) {
-            (false, _) => Trend::Steady,
-            (true, true) => Trend::Rising,
-            (true, false) => Trend::Falling,
-        },
+        trend: trend(slope, p),
     };
     Ok(lines
         .iter()
@@ -82,15 +79,37 @@ pub fn of_topics(years: &[(i32, &Totals)]) -> Result<Vec<Growth>, NoTrends> {
         .collect())
 }
 
+/// `p` is the adjusted p-value of the slope.
+pub fn trend(slope: f64, p: f64) -> Trend {
+    match (p <= LEVEL, slope > 0.0) {
+        (false, _) => Trend::Steady,
+        (true, true) => Trend::Rising,
+        (true, false) => Trend::Falling,
+    }
+}
+
+/// One topic's slope over these years, and its p-value before adjustment.
+pub fn test(years: &[(f64, &Totals)], topic: usize) -> (f64, f64) {
+    let documents: u64 = years.iter().map(|(_, totals)| totals.documents).sum();
+    if years.len() < 2 || documents < LEAST_DOCUMENTS {
+        return (0.0, 1.0);
+    }
+    let (slope, error) = fit_line(years, topic);
+    (
+        slope,
+        student::two_tails(slope / error, documents as f64 - 2.0),
+    )
+}
+
 /// The slope and its standard error.
 ///
 /// Weights are far from normal, and each usual error then fails in its own way: the classical one
 /// when an outlying year holds a paper on the topic, the robust one when it holds none. So this is
 /// the larger of the two.
-fn fit_line(years: &[(i32, &Totals)], topic: usize) -> (f64, f64) {
+fn fit_line(years: &[(f64, &Totals)], topic: usize) -> (f64, f64) {
     let sum = |term: &dyn Fn(f64, f64, &Totals) -> f64| -> f64 {
         let each = years.iter();
-        each.map(|(year, totals)| term(f64::from(*year), totals.documents as f64, totals))
+        each.map(|(year, totals)| term(*year, totals.documents as f64, totals))
             .sum()
     };
     let documents = sum(&|_, n, _| n);
@@ -112,7 +131,7 @@ fn fit_line(years: &[(i32, &Totals)], topic: usize) -> (f64, f64) {
 }
 
 /// Benjamini and Hochberg's adjusted p-values.
-fn adjust(mut p_values: Vec<f64>) -> Vec<f64> {
+pub fn adjust(mut p_values: Vec<f64>) -> Vec<f64> {
     let mut order: Vec<usize> = (0..p_values.len()).collect();
     order.sort_by(|&a, &b| p_values[a].total_cmp(&p_values[b]));
     let mut least = 1f64;

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Growth, Paper, Phrase, ScoredWord, names};
+use crate::{Growth, InPeriod, Paper, Phrase, ScoredWord, Stage, names};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -28,14 +28,32 @@ pub struct Hotspot {
     pub jsd: f64,
     /// The mean weight in a document.
     pub share: f64,
-    /// The documents in which it is the strongest topic.
+    /// How large, growing and distinct it is, where the hottest is 1.
+    pub heat: f64,
+    /// From 1. Tiny topics follow the others, and the background has none.
+    pub heat_rank: Option<usize>,
+    /// The mean weight in a document, where a document counts half for every two years of age.
+    pub recent_share: f64,
+    /// None where there is no `growth`.
+    pub stage: Option<Stage>,
+    /// The change of share in a year, over the last five years or so.
+    pub recent_growth: Option<f64>,
+    /// The documents in which it is the strongest topic. A reserved background is passed over.
     pub documents: u64,
     pub coherence: f64,
     /// The mean cosine with its best match under other seeds.
     pub stability: Option<f64>,
+    /// How well it holds when the papers are resampled, from 0 to 1.
+    pub resample_stability: Option<f64>,
+    /// The group of related themes that it belongs to, from 1.
+    pub area: Option<usize>,
     pub growth: Option<Growth>,
     /// One for each of the ranking's years.
     pub course: Vec<InYear>,
+    /// For each of those years, its rank by that year's share times `jsd`.
+    pub yearly_heat_ranks: Vec<Option<usize>>,
+    /// One for each of the ranking's periods.
+    pub periods: Vec<InPeriod>,
     /// Its papers' mean percentile of citations within their years, from 0 to 1.
     pub impact: Option<f64>,
     /// The same, of downloads.

@@ -3,8 +3,6 @@
 use redian_model::DocumentRow;
 use serde::{Deserialize, Serialize};
 
-use crate::strongest;
-
 const LISTED: usize = 5;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -25,8 +23,8 @@ pub struct Lists {
     pub most_cited: Vec<Paper>,
 }
 
-/// Offers a document to the lists of its topics.
-pub fn add(by_topic: &mut [Lists], row: &DocumentRow, weights: &[f64]) {
+/// Offers a document to the lists of its topics, of which `main` is the strongest.
+pub fn add(by_topic: &mut [Lists], row: &DocumentRow, weights: &[f64], main: Option<(usize, f64)>) {
     let paper = |weight| Paper {
         id: row.id.clone(),
         title: row.title.clone(),
@@ -39,7 +37,7 @@ pub fn add(by_topic: &mut [Lists], row: &DocumentRow, weights: &[f64]) {
         by_topic[topic].offer_typical(weight, || paper(weight));
     }
     if row.citations > Some(0)
-        && let [Some((topic, weight))] = strongest(weights)
+        && let Some((topic, weight)) = main
     {
         by_topic[topic].offer_cited(row.citations, || paper(weight));
     }

@@ -62,7 +62,12 @@ impl FirstPass {
         }
     }
 
-    fn of(model: &TopicModel, speller: &Speller, rows: &[DocumentRow]) -> Self {
+    fn of(
+        model: &TopicModel,
+        reserved: Option<usize>,
+        speller: &Speller,
+        rows: &[DocumentRow],
+    ) -> Self {
         let mut first_pass = Self::new(model.topics());
         let texts = rows
             .iter()
@@ -70,8 +75,9 @@ impl FirstPass {
         first_pass.spellings = speller.count(texts.map(String::as_str));
         for row in rows {
             let weights = model.topic_weights(&row.topics);
-            sets(row).for_each(|set| first_pass.totals_of(set).add(&weights));
-            papers::add(&mut first_pass.papers, row, &weights);
+            let [main] = columns::strongest_but(&weights, reserved);
+            sets(row).for_each(|set| first_pass.totals_of(set).add(&weights, main));
+            papers::add(&mut first_pass.papers, row, &weights, main);
             first_pass.citations.add(row.year, row.citations);
             first_pass.downloads.add(row.year, row.downloads);
         }
@@ -107,14 +113,16 @@ pub struct Statistics {
     pub downloads: Impact,
 }
 
+/// `reserved` is the topic that training made the background, if it made one.
 pub fn run<I: Iterator<Item = Result<Block<DocumentRow>, E>>, E: From<Error>>(
     model: &TopicModel,
+    reserved: Option<usize>,
     speller: &Speller,
     mut documents: impl FnMut() -> Result<I, E>,
 ) -> Result<Statistics, E> {
     let topics = model.topics();
     let mut first_pass = FirstPass::new(topics);
-    let first = |rows: &[DocumentRow]| FirstPass::of(model, speller, rows);
+    let first = |rows: &[DocumentRow]| FirstPass::of(model, reserved, speller, rows);
     map_in_order(documents()?, first, |more| {
         first_pass.merge(more);
         Ok(())
@@ -155,7 +163,9 @@ pub fn run<I: Iterator<Item = Result<Block<DocumentRow>, E>>, E: From<Error>>(
     })?;
 
     let scales = sums.map(columns::scales);
-    let background = columns::background(&first_pass.totals[&None], &scales[&None], &squares);
+    let background = reserved.unwrap_or_else(|| {
+        columns::background(&first_pass.totals[&None], &scales[&None], &squares)
+    });
     let third = |rows: &[DocumentRow]| {
         let mut nats = Sums::default();
         for row in rows {

@@ -1,16 +1,15 @@
 //! The ranked list of topics.
 
-use std::cmp::Ordering;
-
 use redian_lda::ModelKind;
 use redian_model::{Block, Choice, DocumentRow, Error, Fitted, SavedModel};
 use serde::{Deserialize, Serialize};
 
 use crate::columns::Totals;
+use crate::order::{self, Falling, RankBy, SortKey};
 use crate::spelling::Speller;
 use crate::words::{best_words, is_phrase, probable_words};
-use crate::{Burst, Hotspot, InYear, NoTrends, Phrase, Year};
-use crate::{best_matches, bursts, calendar, growth, map, names, passes};
+use crate::{Burst, Coverage, Hotspot, InYear, NoTrends, Period, Phrase, Year};
+use crate::{best_matches, bursts, calendar, growth, heat, map, names, passes, stage};
 
 /// A topic that is the strongest in fewer documents than this is tiny.
 pub const TINY_DOCUMENTS: u64 = 5;
@@ -26,24 +25,14 @@ const GENERIC: f64 = 2.0 / 3.0;
 const NEAR_DUPLICATE: f64 = 0.8;
 const STABLE: f64 = 0.6;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum RankBy {
-    /// By divergence from the background.
-    #[default]
-    Distinct,
-    Share,
-    Growth,
-    /// By citations, or by downloads where there are none.
-    Impact,
-}
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Ranking {
     /// By rank. Tiny topics follow the others, and the background comes last.
     pub hotspots: Vec<Hotspot>,
     pub background_topic: usize,
+    /// Training made this topic the background, so no document counts as led by it.
+    pub reserved_background: bool,
     pub order: RankBy,
     /// How K was chosen, unless it was given.
     pub choice: Option<Choice>,
@@ -51,6 +40,9 @@ pub struct Ranking {
     pub years: Vec<Year>,
     /// Years that are taken as mistyped, and left out of everything that concerns time.
     pub stray_years: Vec<Year>,
+    pub coverage: Coverage,
+    /// Empty until [`Self::divide`] is called.
+    pub periods: Vec<Period>,
     /// The documents without a year.
     pub undated: u64,
     pub no_trends: Option<NoTrends>,
@@ -65,7 +57,12 @@ pub struct Ranking {
 
 /// Ranks a saved model's topics by how distinct they are.
 pub fn rank(saved: &SavedModel) -> redian_model::Result<Ranking> {
-    Ranking::new(saved.fitted(), || saved.documents())
+    Ranking::of(saved, || saved.documents())
+}
+
+/// The topic that training made the background, if it made one.
+pub fn reserved_background(_saved: &SavedModel) -> Option<usize> {
+    None
 }
 
 impl Ranking {
@@ -75,10 +72,26 @@ impl Ranking {
         fitted: &Fitted,
         documents: impl FnMut() -> Result<I, E>,
     ) -> Result<Self, E> {
+        Self::compute(fitted, None, documents)
+    }
+
+    /// [`Self::new`], with all that a saved model holds.
+    pub fn of<I: Iterator<Item = Result<Block<DocumentRow>, E>>, E: From<Error>>(
+        saved: &SavedModel,
+        documents: impl FnMut() -> Result<I, E>,
+    ) -> Result<Self, E> {
+        Self::compute(saved.fitted(), reserved_background(saved), documents)
+    }
+
+    fn compute<I: Iterator<Item = Result<Block<DocumentRow>, E>>, E: From<Error>>(
+        fitted: &Fitted,
+        reserved: Option<usize>,
+        documents: impl FnMut() -> Result<I, E>,
+    ) -> Result<Self, E> {
         let (model, vocabulary) = (&fitted.model, fitted.pipeline.words());
         let mut words = best_words(model, vocabulary, WORDS, |_, _| true);
         let names = names::of(&words);
-        let mut found = passes::run(model, &Speller::new(&names), documents)?;
+        let mut found = passes::run(model, reserved, &Speller::new(&names), documents)?;
         let (background, by_set) = (found.background, &found.first_pass.totals);
         let totals = &by_set[&None];
 
@@ -91,6 +104,13 @@ impl Ranking {
             .map(|year| (year, &by_set[&Some(year)]))
             .collect();
         let growth = growth::of_topics(&by_year);
+        let coverage = Coverage::of(&years);
+        // Years that are too few for a trend say nothing of heat either.
+        let recent = heat::recent(totals, if growth.is_ok() { &by_year } else { &[] });
+        let stages = growth.is_ok().then(|| {
+            let least = coverage.least_documents.max(calendar::THIN_DOCUMENTS);
+            stage::of_topics(&by_year[coverage.skipped..], least)
+        });
         let yearly: Vec<_> = (by_year.iter())
             .map(|&(year, totals)| in_year(totals, &found.jsd[&Some(year)], background))
             .collect();
@@ -136,6 +156,7 @@ impl Ranking {
                 name,
                 background: topic == background,
                 concentrated: topic == background
+                    && reserved.is_none()
                     && concentration > CONCENTRATED
                     && 2 * documents < totals.documents,
                 tiny: is_tiny(topic),
@@ -144,9 +165,18 @@ impl Ranking {
                 near_duplicate_of: duplicate.map(|(duplicate, _)| duplicate),
                 jsd: found.jsd[&None][topic],
                 share: totals.share(topic),
+                heat: recent[topic].heat(totals.share(topic), found.jsd[&None][topic]),
+                heat_rank: None,
+                recent_share: recent[topic].share,
+                stage: stages.as_ref().map(|of| of[topic].0),
+                recent_growth: stages.as_ref().map(|of| of[topic].1),
+                yearly_heat_ranks: Vec::new(),
+                periods: Vec::new(),
                 documents,
                 coherence: fitted.coherence[topic],
                 stability,
+                resample_stability: None,
+                area: None,
                 growth: growth.as_ref().ok().map(|of| of[topic]),
                 course: yearly.iter().map(|year| year[topic]).collect(),
                 impact: found.citations.of(topic),
@@ -174,10 +204,13 @@ impl Ranking {
         let mut ranking = Self {
             hotspots: names.into_iter().enumerate().map(hotspot).collect(),
             background_topic: background,
+            reserved_background: reserved.is_some(),
             order: RankBy::Distinct,
             choice: fitted.choice.clone(),
             years,
             stray_years,
+            coverage,
+            periods: Vec::new(),
             undated,
             no_trends: growth.err(),
             bursts,
@@ -185,6 +218,7 @@ impl Ranking {
             with_citations: found.citations.documents,
             with_downloads: found.downloads.documents,
         };
+        rank_by_heat(&mut ranking.hotspots, ranking.years.len());
         ranking.sort(RankBy::Distinct);
         Ok(ranking)
     }
@@ -193,78 +227,47 @@ impl Ranking {
     pub fn lacks_background(&self) -> bool {
         self.hotspots.iter().any(|hotspot| hotspot.concentrated)
     }
+}
 
-    /// Whether the records have what this order needs.
-    pub fn can_rank_by(&self, order: RankBy) -> bool {
-        measure(&self.hotspots[0], order).is_some()
-    }
-
-    /// Ranks by [`RankBy::Distinct`] in place of an order that the records do not allow.
-    pub fn sort(&mut self, order: RankBy) {
-        self.order = Some(order)
-            .filter(|&order| self.can_rank_by(order))
-            .unwrap_or_default();
-        let sort_key = |hotspot: &Hotspot| SortKey {
-            background: hotspot.background,
-            tiny: hotspot.tiny,
-            measure: measure(hotspot, self.order).unwrap_or_default(),
-            topic: hotspot.topic,
+/// Scales the heats so that the hottest is 1, and ranks by them. `hotspots` are in order of topic.
+fn rank_by_heat(hotspots: &mut [Hotspot], years: usize) {
+    let ranks = order::heat_ranks(hotspots, |of| of.heat);
+    let first = ranks.iter().position(|&rank| rank == Some(1));
+    let hottest = first.map_or(0.0, |topic| hotspots[topic].heat);
+    let by_year = Vec::from_iter(
+        (0..years).map(|year| order::heat_ranks(hotspots, |of| of.course[year].share * of.jsd)),
+    );
+    for (hotspot, rank) in hotspots.iter_mut().zip(ranks) {
+        hotspot.heat_rank = rank;
+        // A tiny topic follows the others whatever its heat, so its heat could pass the first one's.
+        hotspot.heat = match rank {
+            Some(1) => 1.0,
+            _ => (hotspot.heat / hottest.max(f64::MIN_POSITIVE)).min(1.0),
         };
-        self.hotspots
-            .sort_by(|a, b| sort_key(a).before(&sort_key(b)));
-        for (hotspot, rank) in self.hotspots.iter_mut().zip(1..) {
-            hotspot.rank = rank;
-        }
-    }
-}
-
-fn measure(hotspot: &Hotspot, order: RankBy) -> Option<f64> {
-    match order {
-        RankBy::Distinct => Some(hotspot.jsd),
-        RankBy::Share => Some(hotspot.share),
-        RankBy::Growth => hotspot.growth.map(|growth| growth.slope),
-        RankBy::Impact => hotspot.impact.or(hotspot.download_impact),
-    }
-}
-
-/// What decides a rank.
-struct SortKey {
-    background: bool,
-    tiny: bool,
-    measure: f64,
-    topic: usize,
-}
-
-impl SortKey {
-    fn before(&self, other: &Self) -> Ordering {
-        ((self.background, self.tiny).cmp(&(other.background, other.tiny)))
-            .then(other.measure.total_cmp(&self.measure))
-            .then(self.topic.cmp(&other.topic))
+        hotspot.yearly_heat_ranks = by_year.iter().map(|ranks| ranks[hotspot.topic]).collect();
     }
 }
 
 /// Every topic among one year's documents.
 fn in_year(totals: &Totals, jsd: &[f64], background: usize) -> Vec<InYear> {
-    let sort_key = |topic| SortKey {
+    let key = |topic| SortKey {
         background: topic == background,
+        is_empty: false,
         tiny: totals.strongest_in[topic] < TINY_DOCUMENTS,
         // With one document, every topic has the same divergence.
-        measure: match totals.documents {
+        measure: Falling(match totals.documents {
             1 => totals.share(topic),
             _ => jsd[topic],
-        },
+        }),
         topic,
     };
-    let mut keys: Vec<_> = (0..jsd.len()).map(sort_key).collect();
-    keys.sort_by(SortKey::before);
-    let mut ranked: Vec<_> = keys.iter().map(|of| of.topic).zip(1..).collect();
-    ranked.sort_unstable();
     let point = |(topic, rank): (usize, usize)| InYear {
         share: totals.share(topic),
         documents: totals.strongest_in[topic],
         rank,
     };
-    ranked.into_iter().map(point).collect()
+    let ranks = order::ranks((0..jsd.len()).map(key));
+    ranks.into_iter().enumerate().map(point).collect()
 }
 
 fn median(values: impl Iterator<Item = f64>) -> f64 {

@@ -10,6 +10,7 @@ pub const VOCABULARY: &str = "vocabulary.csv";
 pub const TOPIC_WORDS: &str = "topic_words.csv";
 pub const PHRASES: &str = "phrases.csv";
 pub const TRENDS: &str = "trends.csv";
+pub const PERIODS: &str = "periods.csv";
 pub const BURSTS: &str = "bursts.csv";
 pub const CHOICE_OF_K: &str = "choice_of_k.csv";
 pub const WORKBOOK: &str = "tables.xlsx";
@@ -26,6 +27,7 @@ pub mod figure {
     pub const FALLING: &str = "figures/falling.svg";
     pub const COURSES: &str = "figures/courses.svg";
     pub const HEAT_MAP: &str = "figures/heat_map.svg";
+    pub const PERIODS: &str = "figures/periods.svg";
     pub const GROWTH: &str = "figures/growth.svg";
     pub const IMPACT: &str = "figures/impact.svg";
     pub const MAP: &str = "figures/map.svg";
@@ -44,6 +46,7 @@ pub(crate) const DRAWN: &[&str] = &[
     TOPIC_WORDS,
     PHRASES,
     TRENDS,
+    PERIODS,
     BURSTS,
     CHOICE_OF_K,
     WORKBOOK,
@@ -55,6 +58,7 @@ pub(crate) const DRAWN: &[&str] = &[
     figure::FALLING,
     figure::COURSES,
     figure::HEAT_MAP,
+    figure::PERIODS,
     figure::GROWTH,
     figure::IMPACT,
     figure::MAP,

@@ -22,6 +22,7 @@ pub fn results<'a>(report: &'a Report) -> Vec<Table<'a>> {
         Some(topic_words(report)),
         report.training.by_sentence.then(|| phrases(report)),
         is_dated.then(|| trends(report)),
+        (!report.ranking.periods.is_empty()).then(|| periods(report)),
         report.has_curves().then(|| bursts(report)),
         (choice.as_ref()).map(|choice| choice_of_k(choice, report.topics())),
     ];
@@ -59,6 +60,12 @@ fn hotspots(all: &[Hotspot]) -> Table<'_> {
         .optional("stability", |row| all[row].stability)
         .optional("near_duplicate_of", |row| all[row].near_duplicate_of)
         .column("phrases", |row| joined(&all[row].phrases))
+        .column("heat", |row| all[row].heat)
+        .column("heat_rank", |row| all[row].heat_rank)
+        .column("recent_share", |row| all[row].recent_share)
+        .optional("stage", |row| Some(all[row].stage?.to_string()))
+        .optional("area", |row| all[row].area)
+        .optional("resample_stability", |row| all[row].resample_stability)
 }
 
 fn topic_words<'a>(report: &'a Report) -> Table<'a> {
@@ -125,6 +132,25 @@ fn trends<'a>(report: &'a Report) -> Table<'a> {
             ];
             joined(flags.into_iter().flatten())
         })
+        .column("heat_rank", move |row| {
+            hotspot(row).yearly_heat_ranks[row % years.len()]
+        })
+}
+
+fn periods<'a>(report: &'a Report) -> Table<'a> {
+    let periods = &report.ranking.periods;
+    let hotspot = move |row: usize| -> &'a Hotspot { report.by_topic[row / periods.len()] };
+    let period = move |row: usize| &periods[row % periods.len()];
+    let in_period = move |row: usize| &hotspot(row).periods[row % periods.len()];
+    Table::new(layout::PERIODS, report.topics() * periods.len())
+        .column("topic", move |row| hotspot(row).topic)
+        .column("start", move |row| period(row).start)
+        .column("end", move |row| period(row).end)
+        .column("share", move |row| in_period(row).share)
+        .column("documents", move |row| in_period(row).documents)
+        .column("heat_rank", move |row| in_period(row).heat_rank)
+        .column("name", move |row| &hotspot(row).name)
+        .column("period_documents", move |row| period(row).documents)
 }
 
 fn bursts<'a>(report: &'a Report) -> Table<'a> {

@@ -4,8 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use redian_analysis::Settings;
-use redian_hotspots::RankBy;
+use redian_hotspots::{Periods, RankBy};
 use redian_proto::Topics;
 use redian_report::Language;
 use serde::{Deserialize, Serialize, Serializer};
@@ -62,20 +61,16 @@ pub struct VocabularyOptions {
 #[command(next_help_heading = "Report")]
 #[serde(default)]
 pub struct ReportOptions {
-    /// Rank by divergence from the background, share of the text, its growth, or citations [default: distinct]
+    /// Rank by divergence from the background, share of the text, its growth, citations, or heat
+    /// [default: heat in the report and on a terminal, distinct in the tables]
     #[arg(long, value_name = "ORDER", ignore_case = true)]
     pub rank_by: Option<Order>,
     /// The report's language [default: that of most words]
     #[arg(long, ignore_case = true)]
     pub lang: Option<Lang>,
-}
-
-impl ReportOptions {
-    pub fn analysis_settings(&self) -> Settings {
-        Settings {
-            order: self.rank_by.unwrap_or_default().into(),
-        }
-    }
+    /// Also compare periods: their length in years (5), the years they start in (2010,2015,2020), or none
+    #[arg(long, value_name = "YEARS", allow_negative_numbers = true)]
+    pub periods: Option<Periods>,
 }
 
 #[derive(ValueEnum, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -87,6 +82,7 @@ pub enum Order {
     Share,
     Growth,
     Impact,
+    Heat,
 }
 
 impl From<Order> for RankBy {
@@ -96,6 +92,7 @@ impl From<Order> for RankBy {
             Order::Share => Self::Share,
             Order::Growth => Self::Growth,
             Order::Impact => Self::Impact,
+            Order::Heat => Self::Heat,
         }
     }
 }

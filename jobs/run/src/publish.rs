@@ -61,13 +61,13 @@ pub fn publish_view(
     };
 
     let mut facts = facts.clone();
+    let settings = facts.analysis_settings();
     let options = &mut facts.options.report;
-    let settings = options.analysis_settings();
     let analysis = Analysis::new(&view, &settings, &step)?;
     for warning in warnings::of(&analysis.ranking, &settings) {
         control.emit(Event::Warning(warning));
     }
-    if analysis.ranking.order != settings.order {
+    if analysis.ranking.order != settings.order.unwrap_or_default() {
         options.rank_by = Some(Order::Distinct);
     }
     let order = options.rank_by.unwrap_or_default();

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use redian_analysis::{Analysis, RunView};
-use redian_job::Options;
+use redian_analysis::{Analysis, RunView, Settings};
+use redian_job::{Options, Order, ReportOptions};
 use redian_model::{Choice, SavedModel, layout};
 use redian_types::Summary;
 use serde::{Deserialize, Serialize};
@@ -54,6 +54,32 @@ impl RunFacts {
         view.names.clone_from(&self.names);
         view.inputs.clone_from(&self.inputs);
         view.read.clone_from(&self.read);
+    }
+
+    /// The order that the user asked for. `options` spells out `distinct` even if nobody did.
+    pub fn chosen_order(&self) -> Option<Order> {
+        let was_given = (self.given.as_ref()).is_some_and(|given| given.report.rank_by.is_some());
+        let order = self.options.report.rank_by;
+        order.filter(|&order| was_given || order != Order::Distinct)
+    }
+
+    pub fn analysis_settings(&self) -> Settings {
+        Settings {
+            order: self.chosen_order().map(Into::into),
+            periods: self.options.report.periods.clone().unwrap_or_default(),
+        }
+    }
+
+    /// Takes over the settings that `flags` give, and keeps the others.
+    pub fn change_report(&mut self, flags: &ReportOptions) {
+        if flags.rank_by.is_some() {
+            let given = self.given.get_or_insert_with(|| self.options.clone());
+            given.report.rank_by = flags.rank_by;
+        }
+        let kept = &mut self.options.report;
+        kept.rank_by = flags.rank_by.or(kept.rank_by);
+        kept.lang = flags.lang.or(kept.lang);
+        kept.periods = flags.periods.clone().or(kept.periods.take());
     }
 
     /// Those of the RUN in this folder. The error is the start of a warning, since no job needs them.

@@ -66,6 +66,7 @@ fn inherited(flags: &Options, earlier: &RunFacts, corpus: &CorpusSettings) -> Op
     let mut stored = earlier.given.as_ref().unwrap_or(&earlier.options).clone();
     // `report` may have changed these since.
     stored.report = earlier.options.report.clone();
+    stored.report.rank_by = earlier.chosen_order();
     stored.vocabulary.pretokenized = corpus.pretokenized;
     (stored.threads, stored.shard_size, stored.no_corpus) = (None, None, false);
     stored.fixed_priors &= !flags.learn_beta;

@@ -3,14 +3,14 @@
 use std::collections::HashMap;
 
 use redian_analysis::Settings;
-use redian_hotspots::{NoTrends, RankBy, Ranking, Year, overweight_years};
+use redian_hotspots::{NoTrends, Periods, RankBy, Ranking, Year, overweight_years};
 
 pub fn of(ranking: &Ranking, settings: &Settings) -> Vec<String> {
     let list =
         |years: &[Year]| Vec::from_iter(years.iter().map(|of| of.year.to_string())).join(", ");
     let mut warnings = Vec::new();
-    if ranking.order != settings.order {
-        let why = match (settings.order, ranking.no_trends) {
+    if let Some(order) = settings.order.filter(|&order| order != ranking.order) {
+        let why = match (order, ranking.no_trends) {
             (RankBy::Impact, _) => {
                 "impact, since there are no counts of citations or downloads to compare"
             }
@@ -19,6 +19,15 @@ pub fn of(ranking: &Ranking, settings: &Settings) -> Vec<String> {
             _ => "growth, since under 20 records have a year",
         };
         warnings.push(format!("cannot rank by {why}; the order is `distinct`"));
+    }
+    if settings.periods != Periods::None && ranking.periods.is_empty() {
+        warnings.push(match ranking.years.last() {
+            None => "--periods has no effect, since no record has a year".to_owned(),
+            Some(last) => format!(
+                "--periods has no effect, since the papers end in {}",
+                last.year
+            ),
+        });
     }
     if !ranking.stray_years.is_empty() {
         warnings.push(format!(

@@ -2,6 +2,7 @@
 
 mod diagnostics;
 mod example;
+mod heat;
 mod phrases;
 mod scores;
 mod time;
