@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use console::{Alignment, Term, measure_text_width, pad_str, truncate_str};
-use redian_engine::{Choice, Error, Hotspot, Order, Outcome, Reason, Result};
+use redian_engine::{Choice, Error, Hotspot, Order, Outcome, RankBy, Ranking, Reason, Result};
 
 use crate::progress::{printable, say};
 
@@ -12,21 +12,62 @@ const TERMINAL_ROWS: usize = 30;
 const PIPE_COLUMNS: usize = 160;
 const LEAST_NAME_COLUMNS: usize = 20;
 const MOST_NAME_COLUMNS: usize = 64;
+const HOTTEST: usize = 5;
 const GAP: &str = "  ";
 
-/// Prints the ranking, and says where the RUN is.
+/// A column before the names.
+struct Column {
+    title: &'static str,
+    width: usize,
+    alignment: Alignment,
+    cell: fn(&Hotspot) -> Option<String>,
+}
+
+impl Column {
+    fn numbers(title: &'static str, width: usize, cell: fn(&Hotspot) -> Option<String>) -> Self {
+        Self {
+            title,
+            width: width.max(title.len()),
+            alignment: Alignment::Right,
+            cell,
+        }
+    }
+
+    fn words(title: &'static str, width: usize, cell: fn(&Hotspot) -> Option<String>) -> Self {
+        Self {
+            alignment: Alignment::Left,
+            ..Self::numbers(title, width, cell)
+        }
+    }
+}
+
+/// Prints the ranking, and says where the RUN is. A terminal gets the hottest first, and a pipe the
+/// order of `hotspots.csv`.
 pub fn print(outcome: &Outcome) -> Result<()> {
     let (ranking, overview) = (&outcome.analysis.ranking, &outcome.analysis.overview);
     let terminal = Term::stdout();
+    let by_heat = ranking.sorted(RankBy::Heat);
+    let shows_heat = terminal.is_term() && outcome.analysis.display_order == RankBy::Heat;
     let (rows, columns) = if terminal.is_term() {
         (TERMINAL_ROWS, terminal.size().1.into())
     } else {
         (usize::MAX, PIPE_COLUMNS)
     };
-    let table = render(&ranking.hotspots, outcome.order, rows, columns);
+    let table = match shows_heat {
+        true => render(&by_heat, &heat_columns(ranking), rows, columns),
+        false => render(
+            &Vec::from_iter(&ranking.hotspots),
+            &rank_columns(outcome),
+            rows,
+            columns,
+        ),
+    };
     io::stdout()
         .write_all(table.as_bytes())
         .map_err(Error::Output)?;
+    if !shows_heat {
+        say(&hottest(&by_heat));
+    }
     if ranking.lacks_background() {
         say("\nNo topic is spread over all the papers: the background is probably one more theme.");
     }
@@ -45,6 +86,25 @@ pub fn print(outcome: &Outcome) -> Result<()> {
         report.display()
     ));
     Ok(())
+}
+
+fn hottest(by_heat: &[&Hotspot]) -> String {
+    let themes = by_heat.iter().filter(|of| !of.background).take(HOTTEST);
+    let line = |of: &&Hotspot| {
+        let papers = if of.documents == 1 { "paper" } else { "papers" };
+        let stage = of.stage.map_or(String::new(), |stage| format!(", {stage}"));
+        format!(
+            "\n  #{} {} ({} {papers}{stage})",
+            of.topic,
+            label(of),
+            of.documents
+        )
+    };
+    themes
+        .map(line)
+        .fold("\nThe hottest topics:".to_owned(), |text, line| {
+            text + &line
+        })
 }
 
 fn explain(choice: &Choice, topics: usize) -> String {
@@ -76,23 +136,50 @@ fn explain(choice: &Choice, topics: usize) -> String {
     )
 }
 
-fn render(hotspots: &[Hotspot], order: Order, most_rows: usize, columns: usize) -> String {
-    let is_shown = |hotspot: &&Hotspot| hotspot.rank <= most_rows || hotspot.background;
-    let shown: Vec<&Hotspot> = hotspots.iter().filter(is_shown).collect();
-    let has_trends = hotspots.iter().any(|hotspot| hotspot.growth.is_some());
-    let (measure, measured) = measure(order);
-    let figures = |[rank, topic, measured, share, trend]: [&str; 5]| {
-        let trend = if has_trends {
-            format!("{trend:<7}{GAP}")
-        } else {
-            String::new()
-        };
-        format!(
-            "{rank:>4}  {topic:>5}  {measured:>0$}  {share:>6}{GAP}{trend}",
-            measure.len().max(5)
-        )
+fn heat_columns(ranking: &Ranking) -> Vec<Column> {
+    let mut columns = vec![
+        Column::numbers("topic", 0, |of| Some(of.topic.to_string())),
+        Column::numbers("heat", 0, |of| {
+            of.heat_rank.map(|_| format!("{:.2}", of.heat))
+        }),
+        Column::numbers("jsd", 5, |of| Some(format!("{:.3}", of.jsd))),
+        Column::numbers("papers", 0, |of| {
+            (!of.background || of.documents > 0).then(|| of.documents.to_string())
+        }),
+    ];
+    if ranking.no_trends.is_none() {
+        columns.push(Column::words("stage", 8, |of| Some(of.stage?.to_string())));
+    }
+    columns
+}
+
+fn rank_columns(outcome: &Outcome) -> Vec<Column> {
+    let (measure, measured) = measure(outcome.order);
+    let mut columns = vec![
+        Column::numbers("rank", 0, |of| Some(of.rank.to_string())),
+        Column::numbers("topic", 0, |of| Some(of.topic.to_string())),
+        Column::numbers(measure, 5, measured),
+        Column::numbers("share", 6, |of| Some(format!("{:.1}%", 100.0 * of.share))),
+    ];
+    if outcome.analysis.ranking.no_trends.is_none() {
+        columns.push(match outcome.order {
+            Order::Heat => Column::words("stage", 8, |of| Some(of.stage?.to_string())),
+            _ => Column::words("trend", 7, |of| Some(of.growth?.trend.to_string())),
+        });
+    }
+    columns
+}
+
+fn render(hotspots: &[&Hotspot], leading: &[Column], most_rows: usize, columns: usize) -> String {
+    let is_shown = |(place, hotspot): &(usize, &Hotspot)| *place < most_rows || hotspot.background;
+    let shown = hotspots.iter().copied().enumerate().filter(is_shown);
+    let shown = Vec::from_iter(shown.map(|(_, hotspot)| hotspot));
+    let figures = |text: &dyn Fn(&Column) -> String| -> String {
+        let cell =
+            |of: &Column| pad_str(&text(of), of.width, of.alignment, None).into_owned() + GAP;
+        leading.iter().map(cell).collect()
     };
-    let header = figures(["rank", "topic", measure, "share", "trend"]);
+    let header = figures(&|column| column.title.to_owned());
     let room = columns.saturating_sub(header.len()).max(LEAST_NAME_COLUMNS);
     let widest = shown
         .iter()
@@ -129,17 +216,8 @@ fn render(hotspots: &[Hotspot], order: Order, most_rows: usize, columns: usize) 
         if hotspot.background && hidden > 0 {
             table += &format!("{:>4}  {hidden} more in hotspots.csv\n", "...");
         }
-        let cells = [
-            hotspot.rank.to_string(),
-            hotspot.topic.to_string(),
-            measured(hotspot).unwrap_or_default(),
-            format!("{:.1}%", 100.0 * hotspot.share),
-            hotspot
-                .growth
-                .map_or_else(String::new, |growth| growth.trend.to_string()),
-        ];
         table += &line(
-            figures(cells.each_ref().map(String::as_str)),
+            figures(&|column| (column.cell)(hotspot).unwrap_or_default()),
             &label(hotspot),
             &mut hotspot.words_beyond_name(),
         );
@@ -156,6 +234,7 @@ fn measure(order: Order) -> (&'static str, fn(&Hotspot) -> Option<String>) {
         Order::Impact => ("impact", |of| {
             Some(format!("{:.3}", of.impact.or(of.download_impact)?))
         }),
+        Order::Heat => ("heat", |of| Some(format!("{:.3}", of.heat))),
         _ => ("jsd", |of| Some(format!("{:.3}", of.jsd))),
     }
 }

@@ -120,11 +120,11 @@ def use_the_ranking(page: Page, hotspots: list[dict[str, str]]) -> None:
     expect(names.first).to_be_in_viewport()
     expect(page.locator("#background a")).to_have_text(background["name"])
 
-    columns = ["rank", "share", "jsd", "impact", "growth"]
-    buttons = page.locator("#hotspots th button").all()
+    columns = ["topic", "heat", "jsd", "documents", "impact"]
+    *buttons, _stage = page.locator("#hotspots th button").all()
     by_name = {row["name"]: row for row in ranked}
     for column, button in zip(columns, buttons, strict=True):
-        for is_falling in [True, False]:
+        for is_falling in [False, True] if column == "topic" else [True, False]:
             button.press("Enter")
             values = [float(by_name[name][column]) for name in names.all_text_contents()]
             assert values == sorted(values, reverse=is_falling), column
@@ -140,7 +140,7 @@ def use_the_ranking(page: Page, hotspots: list[dict[str, str]]) -> None:
 
 def use_the_topics(page: Page, hotspots: list[dict[str, str]]) -> None:
     def expect_topic(row: dict[str, str]) -> None:
-        expect(page.locator("article:visible h3")).to_have_text(f"{row['rank']} {row['name']}")
+        expect(page.locator("article:visible h3")).to_have_text(f"{row['topic']} {row['name']}")
         expect(page.locator("#chosen-topic")).to_have_value(row["topic"])
         words = page.locator("article:visible .words").first.locator("span")
         expect(words).to_have_text(row["words"].split("; "))
@@ -250,8 +250,9 @@ def main() -> None:
         browser = playwright.chromium.launch(executable_path=sys.argv[2])
         for language in ["en", "zh"]:
             print(f"The example, in {language}", flush=True)
-            redian("report", "example", "--lang", language)
+            redian("report", "example", "--lang", language, "--periods", "4")
             hotspots = table("example/hotspots.csv")
+            hotspots.sort(key=lambda row: int(row["heat_rank"] or sys.maxsize))
             with opened(browser, "example", WIDE) as page:
                 assert len(visit_every_view(page)) == 10
                 use_the_ranking(page, hotspots)

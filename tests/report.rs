@@ -344,3 +344,48 @@ fn an_analysis_read_back_from_json_draws_the_same_files_without_the_model() {
         assert!(written[name] == bytes, "{name}");
     }
 }
+
+#[test]
+fn sparse_years_set_no_axis() {
+    let scratch = Scratch::new();
+    let year = |number: usize| json!([2018, 2019, 2021, 2022][number % 4]);
+    let mut papers = papers(400, year);
+    // Each of these years is all of one theme.
+    for (place, year) in [2008, 2009, 2010, 2020].into_iter().enumerate() {
+        papers[place]["year"] = json!(year);
+    }
+    mine(&scratch, &papers, "--topics 3");
+    let drawn = figures(&scratch);
+    for name in ["trends", "courses", "heat_map"] {
+        let ticks = Vec::from_iter(drawn[name].lines());
+        assert!(
+            ticks.contains(&"2018") && !ticks.contains(&"2010"),
+            "{name}"
+        );
+        assert!(
+            !ticks.contains(&"80%") && !ticks.contains(&"100%"),
+            "{name}"
+        );
+    }
+    assert!(drawn["years"].lines().any(|tick| tick == "2010"));
+}
+
+#[test]
+fn figures_give_a_topic_its_number_and_mark_it_if_it_is_weak() {
+    let scratch = Scratch::new();
+    mine(&scratch, &papers(60, ten_years), "--topics 8");
+    let (drawn, mut weak) = (figures(&scratch), 0);
+    for row in scratch.table("hotspots/hotspots.csv") {
+        let is_weak = row["background"] == "false" && !row["flags"].is_empty();
+        let start = format!("#{}{} ", row["topic"], if is_weak { "†" } else { "" });
+        weak += usize::from(is_weak);
+        for name in ["hotspots", "words", "courses", "heat_map", "growth"] {
+            assert!(
+                drawn[name].lines().any(|line| line.starts_with(&start)),
+                "{start} in {name}"
+            );
+            assert!(!is_weak || drawn[name].contains("† Read with care"));
+        }
+    }
+    assert!((1..7).contains(&weak), "{weak}");
+}

@@ -130,3 +130,119 @@ fn digital_humanities_has_a_rank_for_every_topic_in_every_year() {
         assert!((points.iter().map(|point| point.1).sum::<f64>() - 1.0).abs() < 1e-4);
     }
 }
+
+/// The topics' numbers in the page's ranking, in order.
+fn page_order(scratch: &Scratch) -> Vec<String> {
+    let page = scratch.read("hotspots/report.html");
+    let rows = page.split(r#"<tr data-topic=""#).skip(1);
+    Vec::from_iter(rows.map(|row| row[..row.find('"').unwrap()].to_owned()))
+}
+
+#[test]
+fn readers_see_the_hottest_first_and_scripts_the_released_order() {
+    let scratch = Scratch::with_example();
+    let printed = scratch.ok("mine papers.jsonl --topics 9 --sweeps 40 --lang en");
+    let by = |name: &str| {
+        let mut rows = scratch.table("hotspots/hotspots.csv");
+        rows.retain(|row| row["background"] == "false");
+        rows.sort_by_key(|row| row[name].parse::<u32>().unwrap());
+        Vec::from_iter(rows.iter().map(|row| row["topic"].clone()))
+    };
+    let (by_jsd, by_heat) = (by("rank"), by("heat_rank"));
+    assert_ne!(by_jsd, by_heat);
+    assert_eq!(page_order(&scratch), by_heat);
+    let piped = printed.stdout.lines().skip(1).take(8);
+    assert!(
+        piped
+            .map(|line| line.split_whitespace().nth(1).unwrap())
+            .eq(&by_jsd)
+    );
+    let named = printed
+        .stderr
+        .lines()
+        .filter_map(|line| line.strip_prefix("  #"));
+    assert!(
+        named
+            .map(|line| line.split(' ').next().unwrap())
+            .eq(&by_heat[..5])
+    );
+
+    // run.json spells out `distinct`, which must not count as the user's choice.
+    for call in ["report hotspots", "mine --from hotspots"] {
+        scratch.ok(call);
+        assert_eq!(page_order(&scratch), by_heat, "{call}");
+    }
+    for call in ["report hotspots --rank-by distinct", "report hotspots"] {
+        scratch.ok(call);
+        assert_eq!(page_order(&scratch), by_jsd, "{call}");
+    }
+    scratch.ok("report hotspots --rank-by heat");
+    assert_eq!(by("rank"), by_heat);
+}
+
+#[test]
+fn periods_come_from_a_flag_or_a_file_and_hold_until_they_are_reset() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "settings.toml",
+        "periods = [2010, 2018]\nrank-by = \"heat\"",
+    );
+    let table = mine(&scratch, &papers(), "--config settings.toml");
+    let rising = theme(&table, "rising")["topic"].clone();
+    let periods = || {
+        let mut rows = scratch.table("hotspots/periods.csv");
+        rows.retain(|row| row["topic"] == rising);
+        Vec::from_iter(rows.iter().map(|row| {
+            ["start", "end", "documents"]
+                .map(|name| row[name].as_str())
+                .join(" ")
+        }))
+    };
+    // The theme has 4 papers in 2010, and one more in each later year.
+    assert_eq!(periods(), ["2010 2017 60", "2018 2021 54"]);
+    for call in ["report hotspots --periods 5", "report hotspots"] {
+        scratch.ok(call);
+        assert_eq!(periods(), ["2010 2011 9", "2012 2016 40", "2017 2021 65"]);
+    }
+    assert!(
+        scratch
+            .read("hotspots/figures/periods.svg")
+            .contains("2012–2016")
+    );
+    scratch.fails("report hotspots --periods 0", 2, &["length in years"]);
+    let log = scratch.ok("report hotspots --periods 2030").stderr;
+    assert!(log.contains("the papers end in 2021"));
+    scratch.ok("report hotspots --periods 5");
+    scratch.ok("report hotspots --periods none");
+    assert!(
+        !scratch
+            .files("hotspots")
+            .keys()
+            .any(|name| name.contains("periods"))
+    );
+}
+
+#[test]
+fn bursts_put_keywords_before_filler_and_none_lasts_an_era() {
+    let (scratch, mut random) = (Scratch::new(), Random(5));
+    let paper = |number: u64| {
+        let (year, place) = (1995 + number / 40, number % 40);
+        let mut words = Vec::from_iter((0..10).map(|_| format!("w{}", random.word(30))));
+        let mut keywords = vec![format!("k{}", place % 5)];
+        words.extend((year == 2020 && place < 30).then(|| "filler".into()));
+        words.extend((year < 2008 && place < 15).then(|| "era".into()));
+        keywords.extend((year == 2022 && place < 20).then(|| "metaverse".into()));
+        serde_json::json!({"text": words.join(" "), "keywords": keywords, "year": year})
+    };
+    mine(
+        &scratch,
+        &Vec::from_iter((0..1200).map(paper)),
+        "--sweeps 10",
+    );
+    let bursts = scratch.table("hotspots/bursts.csv");
+    assert_eq!(column(&bursts[..2], "term"), ["metaverse", "filler"]);
+    assert_eq!(column(&bursts[..2], "kind"), ["term", "word"]);
+    let strength = |place: usize| bursts[place]["strength"].parse::<f64>().unwrap();
+    assert!(strength(0) < strength(1));
+    assert!(!column(&bursts, "term").contains(&"era"));
+}

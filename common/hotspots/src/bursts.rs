@@ -1,5 +1,6 @@
 //! Bursts of terms: Kleinberg's two-state model for batched counts, a year to a batch.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use libm::{log, log1p};
@@ -7,12 +8,16 @@ use redian_lda::TopicModel;
 use redian_model::TermInYear;
 use serde::{Deserialize, Serialize};
 
-use crate::Year;
+use crate::{Ranking, Year};
 
 /// A burst is this many times a term's usual rate (s). Its cost to enter is ln(years), so γ is 1.
 const RATE: f64 = 2.0;
 const HIGHEST_RATE: f64 = 0.9999;
 const LEAST_DOCUMENTS: u64 = 5;
+/// A term that is common for longer than this has had an era, and no burst.
+const MOST_YEARS: u32 = 10;
+/// An ordinary word's burst is worth showing only at so many times the strength that chance gives.
+const NOTABLE: f64 = 1.5;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Burst {
@@ -27,15 +32,52 @@ pub struct Burst {
     pub topic: usize,
 }
 
-/// The bursts, strongest first, and the strength that chance alone seldom passes.
+pub struct Bursts {
+    /// Strongest first.
+    pub all: Vec<Burst>,
+    /// Chance alone seldom passes this strength.
+    pub chance_strength: f64,
+    pub ordinary_words: BTreeSet<String>,
+}
+
+impl Ranking {
+    /// Whether chance alone could have made it.
+    pub fn is_weak(&self, burst: &Burst) -> bool {
+        burst.strength < self.chance_strength
+    }
+
+    /// Whether it is of an ordinary word, and not strong enough to matter in spite of that.
+    pub fn is_filler(&self, burst: &Burst) -> bool {
+        self.ordinary_words.contains(&burst.term) && burst.strength < NOTABLE * self.chance_strength
+    }
+
+    /// Its term as authors write it: BERT, and not bert.
+    pub fn spelling<'a>(&'a self, burst: &'a Burst) -> &'a str {
+        self.spellings.get(&burst.term).unwrap_or(&burst.term)
+    }
+
+    /// Puts terms before ordinary words, and within each group keeps the order of strength.
+    pub(crate) fn sort_bursts(&mut self) {
+        let mut bursts = std::mem::take(&mut self.bursts);
+        bursts.sort_by_cached_key(|burst| {
+            let is_ordinary = self.ordinary_words.contains(&burst.term);
+            (self.is_filler(burst), self.is_weak(burst), is_ordinary)
+        });
+        self.bursts = bursts;
+    }
+}
+
+/// A burst is given to the `reserved` background only if no other topic has the term.
 pub fn find(
     terms: &[TermInYear],
     years: &[Year],
     model: &TopicModel,
     vocabulary: &[String],
-) -> (Vec<Burst>, f64) {
+    reserved: Option<usize>,
+    is_term: impl Fn(u32) -> bool,
+) -> Bursts {
     let sizes: Vec<u64> = years.iter().map(|year| year.documents).collect();
-    let (mut bursts, mut tested) = (Vec::new(), 0);
+    let (mut bursts, mut tested, mut ordinary_words) = (Vec::new(), 0, BTreeSet::new());
     for cells in terms.chunk_by(|a, b| a.word == b.word) {
         let (word, mut counts) = (cells[0].word as usize, vec![0; years.len()]);
         for cell in cells {
@@ -47,7 +89,10 @@ pub fn find(
             continue;
         }
         tested += 1;
-        let main_topic = model.table().row(word).max_by_key(|&(_, count)| count);
+        let main_topic = model
+            .table()
+            .row(word)
+            .max_by_key(|&(topic, count)| (Some(topic) != reserved, count));
         let found = spans(&counts, &sizes)
             .into_iter()
             .map(|(span, strength)| Burst {
@@ -58,11 +103,21 @@ pub fn find(
                 documents: counts[span].iter().sum(),
                 topic: main_topic.map_or(0, |(topic, _)| topic),
             });
-        bursts.extend(found.filter(|burst| burst.documents >= LEAST_DOCUMENTS));
+        let before = bursts.len();
+        bursts.extend(found.filter(|burst| {
+            burst.documents >= LEAST_DOCUMENTS && burst.end.abs_diff(burst.start) < MOST_YEARS
+        }));
+        if bursts.len() > before && !is_term(word as u32) {
+            ordinary_words.insert(vocabulary[word].clone());
+        }
     }
     bursts.sort_by(|a, b| b.strength.total_cmp(&a.strength));
-    // By chance, a likelihood ratio passes eˣ once in eˣ tries at the most.
-    (bursts, log(f64::from(tested.max(1))))
+    Bursts {
+        all: bursts,
+        // By chance, a likelihood ratio passes eˣ once in eˣ tries at the most.
+        chance_strength: log(f64::from(tested.max(1))),
+        ordinary_words,
+    }
 }
 
 /// The batches that the cheapest path spends in the raised state, with each span's strength.

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+/// A year with fewer documents is thin.
 pub const THIN_DOCUMENTS: u64 = 20;
 /// A year with under a fiftieth of the busiest year's papers is often one venue or one issue.
 const SPARSE_PART: u64 = 50;

@@ -18,6 +18,7 @@ mod papers;
 mod passes;
 mod periods;
 mod phrases;
+mod prominence;
 mod ranking;
 mod replicates;
 mod similarity;
@@ -28,7 +29,7 @@ mod student;
 mod words;
 
 pub use bursts::{Burst, terms_by_year};
-pub use calendar::{Coverage, Year, overweight_years};
+pub use calendar::{Coverage, THIN_DOCUMENTS, Year, overweight_years};
 pub use coherence::{Cooccurrence, diversity};
 pub use columns::{strongest, strongest_but};
 pub use growth::{Growth, NoTrends, Trend};

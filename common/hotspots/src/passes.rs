@@ -5,11 +5,13 @@ use std::collections::BTreeMap;
 
 use redian_lda::TopicModel;
 use redian_model::{Block, DocumentRow, Error};
+use redian_text::VocabularyEntry;
 
 use crate::columns::{self, Scorer, Totals, add_to};
 use crate::impact::{Impact, Percentiles};
 use crate::map_in_order;
 use crate::papers::{self, Lists};
+use crate::prominence::{Finder, Prominence};
 use crate::spelling::{Speller, Spellings};
 
 /// How often ranking reads the documents.
@@ -107,6 +109,7 @@ impl FirstPass {
 /// What all three find.
 pub struct Statistics {
     pub first_pass: FirstPass,
+    pub prominence: Prominence,
     pub background: usize,
     pub jsd: BySet<Vec<f64>>,
     pub citations: Impact,
@@ -118,13 +121,21 @@ pub fn run<I: Iterator<Item = Result<Block<DocumentRow>, E>>, E: From<Error>>(
     model: &TopicModel,
     reserved: Option<usize>,
     speller: &Speller,
+    vocabulary: &[VocabularyEntry],
     mut documents: impl FnMut() -> Result<I, E>,
 ) -> Result<Statistics, E> {
     let topics = model.topics();
     let mut first_pass = FirstPass::new(topics);
-    let first = |rows: &[DocumentRow]| FirstPass::of(model, reserved, speller, rows);
-    map_in_order(documents()?, first, |more| {
+    let (finder, mut prominence) = (Finder::new(vocabulary), Prominence::new(vocabulary.len()));
+    let first = |rows: &[DocumentRow]| {
+        (
+            FirstPass::of(model, reserved, speller, rows),
+            finder.find(rows),
+        )
+    };
+    map_in_order(documents()?, first, |(more, found)| {
         first_pass.merge(more);
+        prominence.add(found);
         Ok(())
     })?;
 
@@ -184,6 +195,7 @@ pub fn run<I: Iterator<Item = Result<Block<DocumentRow>, E>>, E: From<Error>>(
     })?;
     Ok(Statistics {
         first_pass,
+        prominence,
         background,
         jsd: nats.map(columns::in_bits),
         citations,

@@ -1,5 +1,7 @@
 //! The ranked list of topics.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use redian_lda::ModelKind;
 use redian_model::{Block, Choice, DocumentRow, Error, Fitted, SavedModel};
 use serde::{Deserialize, Serialize};
@@ -46,10 +48,14 @@ pub struct Ranking {
     /// The documents without a year.
     pub undated: u64,
     pub no_trends: Option<NoTrends>,
-    /// Strongest first.
+    /// Terms before ordinary words, and then the strongest first.
     pub bursts: Vec<Burst>,
     /// Weaker bursts than this also arise by chance.
     pub chance_strength: f64,
+    /// The words of bursts that authors seldom put in keywords or titles.
+    pub ordinary_words: BTreeSet<String>,
+    /// The terms of bursts that are usually written with capitals, and how.
+    pub spellings: BTreeMap<String, String>,
     /// The documents that have such a count; 0 if the counts never differ within a year.
     pub with_citations: u64,
     pub with_downloads: u64,
@@ -91,7 +97,14 @@ impl Ranking {
         let (model, vocabulary) = (&fitted.model, fitted.pipeline.words());
         let mut words = best_words(model, vocabulary, WORDS, |_, _| true);
         let names = names::of(&words);
-        let mut found = passes::run(model, reserved, &Speller::new(&names), documents)?;
+        let entries = &fitted.vocabulary[..model.words().min(fitted.vocabulary.len())];
+        let mut found = passes::run(
+            model,
+            reserved,
+            &Speller::new(vocabulary),
+            entries,
+            documents,
+        )?;
         let (background, by_set) = (found.background, &found.first_pass.totals);
         let totals = &by_set[&None];
 
@@ -114,8 +127,19 @@ impl Ranking {
         let yearly: Vec<_> = (by_year.iter())
             .map(|&(year, totals)| in_year(totals, &found.jsd[&Some(year)], background))
             .collect();
-        let (bursts, chance_strength) =
-            bursts::find(&fitted.terms_by_year, &years, model, vocabulary);
+        let is_term = |word: u32| {
+            let entry = entries.get(word as usize);
+            entry.is_none_or(|entry| found.prominence.is_term(word, entry))
+        };
+        let charted = &years[coverage.skipped..];
+        let bursts = bursts::find(
+            &fitted.terms_by_year,
+            charted,
+            model,
+            vocabulary,
+            reserved,
+            is_term,
+        );
 
         let is_tiny = |topic| topic != background && totals.strongest_in[topic] < TINY_DOCUMENTS;
         let is_theme = |topic| topic != background && !is_tiny(topic);
@@ -142,6 +166,13 @@ impl Ranking {
         for pair in &fitted.phrases {
             pairs[usize::from(pair.topic)].push(Phrase::new(pair, vocabulary));
         }
+
+        let terms = Vec::from_iter(bursts.all.iter().map(|burst| burst.term.clone()));
+        let spelled = found.first_pass.spellings.apply(&terms);
+        let spellings = terms
+            .into_iter()
+            .zip(spelled)
+            .filter(|(term, spelled)| term != spelled);
 
         let hotspot = |(topic, name): (usize, String)| {
             let papers = std::mem::take(&mut found.first_pass.papers[topic]);
@@ -202,6 +233,7 @@ impl Ranking {
         };
         let names = found.first_pass.spellings.apply(&names);
         let mut ranking = Self {
+            spellings: spellings.collect(),
             hotspots: names.into_iter().enumerate().map(hotspot).collect(),
             background_topic: background,
             reserved_background: reserved.is_some(),
@@ -213,13 +245,15 @@ impl Ranking {
             periods: Vec::new(),
             undated,
             no_trends: growth.err(),
-            bursts,
-            chance_strength,
+            bursts: bursts.all,
+            chance_strength: bursts.chance_strength,
+            ordinary_words: bursts.ordinary_words,
             with_citations: found.citations.documents,
             with_downloads: found.downloads.documents,
         };
         rank_by_heat(&mut ranking.hotspots, ranking.years.len());
         ranking.sort(RankBy::Distinct);
+        ranking.sort_bursts();
         Ok(ranking)
     }
 

@@ -14,8 +14,10 @@ use crate::growth::{self, Trend};
 const RECENT_YEARS: f64 = 5.0;
 /// How far back a peak is sought, and a slope that five years of few papers cannot prove.
 const LONG_YEARS: f64 = 11.0;
-/// In a large corpus nearly every slope is significant, so the share must change by this factor too.
-const LEAST_CHANGE: f64 = 1.1;
+/// In a large corpus nearly every slope is significant, so a fall must reach this factor too.
+const LEAST_FALL: f64 = 1.1;
+/// A rise must be this part of the whole curve's height, or it would not show beside the rest.
+const LEAST_RISE: f64 = 0.15;
 /// A peak is so many times the shares on either side.
 const PEAK: f64 = 1.25;
 /// An emerging topic is now so many times what it was until the recent years.
@@ -73,15 +75,17 @@ pub fn of_topics(years: &[(i32, &Totals)], least_documents: u64) -> Vec<(Stage, 
         let has_risen =
             to_peak[topic].0 == Trend::Rising && peak >= PEAK * least(before_peak(topic));
         let has_fallen = from_peak[topic].0 == Trend::Falling && peak >= PEAK * last;
-        let ends_high = last >= LEAST_CHANGE * first
+        let ends_high = last - first >= LEAST_RISE * most(0..end)
             && 2.0 * last >= first + most(recent.clone())
             && !(has_fallen && recent.contains(&peaks[topic]));
-        let ends_low = first >= LEAST_CHANGE * last && 2.0 * last <= first + least(recent.clone());
+        let ends_low = first >= LEAST_FALL * last && 2.0 * last <= first + least(recent.clone());
+        // One lower year, which may be incomplete, makes no peak unless the share has halved.
+        let is_one_dip = peaks[topic] + 2 == end && peak < 2.0 * last;
         let earlier = first.max(curves.mean_share(topic, 0..recent.start + 1));
         match trend {
             Trend::Rising if ends_high && last >= EMERGING * earlier => Stage::Emerging,
             Trend::Rising if ends_high => Stage::Rising,
-            _ if has_risen && has_fallen => Stage::Peaked,
+            _ if has_risen && has_fallen && !is_one_dip => Stage::Peaked,
             Trend::Falling if ends_low => Stage::Falling,
             _ => Stage::Steady,
         }

@@ -31,6 +31,8 @@ impl<'a> Report<'a> {
             left_out: &NO_RECORDS.1,
             language,
             by_topic: by_topic(ranking),
+            order: ranking.order,
+            shown: ranking.hotspots.iter().collect(),
         }
     }
 

@@ -1,6 +1,6 @@
 //! The report's two languages. Each text stands beside its translation, where it is used.
 
-use redian_hotspots::{Ranking, Trend, is_chinese};
+use redian_hotspots::{Ranking, Stage, is_chinese};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -58,11 +58,13 @@ impl Language {
         say!(self, "{number} document{plural}", "{number} 篇文献")
     }
 
-    pub(crate) fn trend(self, trend: Trend) -> &'static str {
-        match trend {
-            Trend::Rising => self.pick("Rising", "上升"),
-            Trend::Falling => self.pick("Falling", "下降"),
-            Trend::Steady => self.pick("Steady", "平稳"),
+    pub(crate) fn stage(self, stage: Stage) -> &'static str {
+        match stage {
+            Stage::Emerging => self.pick("Emerging", "新兴"),
+            Stage::Rising => self.pick("Rising", "上升"),
+            Stage::Peaked => self.pick("Peaked", "见顶回落"),
+            Stage::Falling => self.pick("Falling", "下降"),
+            _ => self.pick("Steady", "平稳"),
         }
     }
 }

@@ -3,10 +3,19 @@
 use std::borrow::Cow;
 
 use redian_analysis::{Analysis, LeftOut, Listing, Overview, Training, Vocabulary};
-use redian_hotspots::{Burst, Hotspot, Ranking, Trend};
+use redian_hotspots::{Burst, Hotspot, RankBy, Ranking, Stage};
 
 use crate::Language;
 use crate::numbers::span;
+
+/// Follows the number of a theme that should be read with care.
+pub(crate) const WEAK_MARK: &str = "†";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Direction {
+    Up,
+    Down,
+}
 
 #[derive(Clone)]
 pub struct Report<'a> {
@@ -18,6 +27,9 @@ pub struct Report<'a> {
     pub(crate) left_out: &'a LeftOut,
     pub(crate) language: Language,
     pub(crate) by_topic: Vec<&'a Hotspot>,
+    pub(crate) order: RankBy,
+    /// In that order.
+    pub(crate) shown: Vec<&'a Hotspot>,
 }
 
 impl<'a> Report<'a> {
@@ -31,6 +43,8 @@ impl<'a> Report<'a> {
             left_out: &analysis.left_out,
             language,
             by_topic: by_topic(&analysis.ranking),
+            order: analysis.display_order,
+            shown: analysis.ranking.sorted(analysis.display_order),
         }
     }
 
@@ -42,29 +56,45 @@ impl<'a> Report<'a> {
         self.by_topic.len()
     }
 
-    /// By rank. The background counts only if it looks like a theme.
-    pub(crate) fn themes(&self) -> impl Iterator<Item = &'a Hotspot> + use<'a> {
-        let hotspots = self.ranking.hotspots.iter();
-        hotspots.filter(|hotspot| !hotspot.background || hotspot.concentrated)
+    /// In the report's order. The background counts only if it looks like a theme.
+    pub(crate) fn themes(&self) -> Vec<&'a Hotspot> {
+        let hotspots = self.shown.iter().copied();
+        Vec::from_iter(hotspots.filter(|hotspot| !hotspot.background || hotspot.concentrated))
     }
 
-    /// The themes with this trend, the steepest first.
-    pub(crate) fn steepest(&self, wanted: Trend) -> Vec<&'a Hotspot> {
-        let has_trend = |hotspot: &&Hotspot| trend(hotspot) == Some(wanted);
-        let mut themes = Vec::from_iter(self.themes().filter(has_trend));
-        themes.sort_by(|a, b| slope(b).abs().total_cmp(&slope(a).abs()));
+    /// The topics that figures show, in the report's order. A reserved background is no finding,
+    /// and its half of the text would dwarf the themes.
+    pub(crate) fn drawn(&self) -> Vec<&'a Hotspot> {
+        let hotspots = self.shown.iter().copied();
+        Vec::from_iter(hotspots.filter(|of| !(of.background && self.ranking.reserved_background)))
+    }
+
+    /// The themes that have lately gone this way, the steepest first.
+    pub(crate) fn steepest(&self, direction: Direction) -> Vec<&'a Hotspot> {
+        let mut themes = self.themes();
+        themes.retain(|hotspot| match (hotspot.stage, direction) {
+            (Some(Stage::Emerging | Stage::Rising), Direction::Up) => recent_slope(hotspot) > 0.0,
+            (Some(Stage::Peaked | Stage::Falling), Direction::Down) => recent_slope(hotspot) < 0.0,
+            _ => false,
+        });
+        themes.sort_by(|a, b| recent_slope(b).abs().total_cmp(&recent_slope(a).abs()));
         themes
     }
 
-    pub(crate) fn steepest_slope(&self) -> f64 {
+    pub(crate) fn steepest_slope(&self, slope: fn(&Hotspot) -> f64) -> f64 {
         let slopes = self.by_topic.iter().map(|hotspot| slope(hotspot).abs());
         slopes.fold(0.0, f64::max)
     }
 
     /// A topic's name, with a mark if it is the background.
-    pub(crate) fn label(&self, hotspot: &Hotspot) -> String {
+    pub(crate) fn name(&self, hotspot: &Hotspot) -> String {
         let mark = self.t("(background) ", "（背景）");
         [if hotspot.background { mark } else { "" }, &hotspot.name].concat()
+    }
+
+    /// "#7† name". The mark comes early, so that clipping a long name keeps it.
+    pub(crate) fn label(&self, hotspot: &Hotspot) -> String {
+        format!("#{} {}", number(hotspot), self.name(hotspot))
     }
 
     /// Whether there are enough years to draw a curve.
@@ -80,9 +110,13 @@ impl<'a> Report<'a> {
         self.has_curves() && !self.ranking.bursts.is_empty()
     }
 
-    /// Whether chance alone could have made it.
-    pub(crate) fn is_weak(&self, burst: &Burst) -> bool {
-        burst.strength < self.ranking.chance_strength
+    /// Without filler, unless there is nothing else.
+    pub(crate) fn bursts(&self) -> &'a [Burst] {
+        let all = &self.ranking.bursts;
+        match all.partition_point(|burst| !self.ranking.is_filler(burst)) {
+            0 => all,
+            notable => &all[..notable],
+        }
     }
 
     pub(crate) fn has_citations(&self) -> bool {
@@ -111,8 +145,19 @@ pub(crate) fn by_topic(ranking: &Ranking) -> Vec<&Hotspot> {
     hotspots
 }
 
-pub(crate) fn trend(hotspot: &Hotspot) -> Option<Trend> {
-    hotspot.growth.as_ref().map(|growth| growth.trend)
+/// Whether a theme has a flag.
+pub(crate) fn is_weak(hotspot: &Hotspot) -> bool {
+    !hotspot.background && !hotspot.flags().is_empty()
+}
+
+/// A topic's number, with a mark if it is weak.
+pub(crate) fn number(hotspot: &Hotspot) -> String {
+    let mark = if is_weak(hotspot) { WEAK_MARK } else { "" };
+    format!("{}{mark}", hotspot.topic)
+}
+
+pub(crate) fn recent_slope(hotspot: &Hotspot) -> f64 {
+    hotspot.recent_growth.unwrap_or(0.0)
 }
 
 pub(crate) fn slope(hotspot: &Hotspot) -> f64 {

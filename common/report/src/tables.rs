@@ -163,7 +163,13 @@ fn bursts<'a>(report: &'a Report) -> Table<'a> {
         .column("documents", |row| all[row].documents)
         .column("topic", |row| all[row].topic)
         .column("name", |row| &report.by_topic[all[row].topic].name)
-        .column("weak", |row| report.is_weak(&all[row]))
+        .column("weak", |row| report.ranking.is_weak(&all[row]))
+        .column("kind", |row| {
+            match report.ranking.ordinary_words.contains(&all[row].term) {
+                true => "word".to_owned(),
+                false => "term".to_owned(),
+            }
+        })
 }
 
 fn choice_of_k(choice: &Choice, chosen: usize) -> Table<'_> {

@@ -117,7 +117,7 @@ fn two_new_papers_do_not_make_a_small_theme_hot() {
 
 #[test]
 fn planted_curves_get_their_stages() {
-    let cases: [(usize, &[usize], Stage); 10] = [
+    let cases: [(usize, &[usize], Stage); 12] = [
         (100, &[0, 0, 0, 0, 1, 1, 4, 10, 20, 35], Stage::Emerging),
         (
             200,
@@ -137,6 +137,7 @@ fn planted_curves_get_their_stages() {
         ),
         // Significant, but too small to see.
         (4000, &[50, 51, 52, 53, 54], Stage::Steady),
+        (4000, &[60, 50, 40, 30, 20, 21, 22, 23, 25], Stage::Steady),
         // It rose long ago.
         (100, &[2, 10, 20, 30, 40, 40, 40, 40, 40, 40], Stage::Steady),
         (60, &[5, 10, 20, 35, 45, 35, 20, 10, 5, 5], Stage::Peaked),
@@ -147,6 +148,8 @@ fn planted_curves_get_their_stages() {
             &[45, 45, 45, 45, 45, 40, 32, 25, 18, 10],
             Stage::Falling,
         ),
+        // One lower year is no peak yet.
+        (1000, &[5, 10, 20, 30, 40, 26], Stage::Steady),
         // It fell, and is coming back.
         (1000, &[50, 50, 50, 50, 10, 12, 25, 38], Stage::Steady),
     ];

@@ -64,6 +64,8 @@ pub struct Canvas {
     pub width: f64,
     medium: Medium,
     body: String,
+    /// The topics that it links to.
+    pub linked: Vec<usize>,
 }
 
 impl Canvas {
@@ -83,6 +85,7 @@ impl Canvas {
             width,
             medium,
             body: String::new(),
+            linked: Vec::new(),
         }
     }
 
@@ -202,6 +205,7 @@ impl Canvas {
             Medium::Page | Medium::Phone => (format!(r##"<a href="#topic-{topic}">"##), "</a>"),
         };
         self.put(format_args!("{start}<title>{}</title>", escape(name)));
+        self.linked.push(topic);
         draw(self);
         self.body.push_str(end);
     }

@@ -21,13 +21,14 @@ pub const RULE: Colour = "#e2e0db";
 pub const SHADE: Colour = "#efeeea";
 pub const HOT: Colour = "#d55e00";
 pub const COOL: Colour = "#0072b2";
+pub const PURPLE: Colour = "#cc79a7";
 
 /// Okabe and Ito's colours, which colour-blind readers can tell apart, and a shape for print in grey.
 pub const SERIES: [(Colour, Shape); 6] = [
     (HOT, Shape::Circle),
     (COOL, Shape::Square),
     ("#009e73", Shape::Diamond),
-    ("#cc79a7", Shape::Up),
+    (PURPLE, Shape::Up),
     ("#e69f00", Shape::Down),
     (INK, Shape::Cross),
 ];

@@ -44,10 +44,6 @@ impl Scale {
         self
     }
 
-    pub fn high(&self) -> f64 {
-        self.values[1]
-    }
-
     pub fn at(&self, value: f64) -> f64 {
         let ([low, high], [from, to]) = (self.values, self.places);
         from + (to - from) * ((value - low) / (high - low)).clamp(0.0, 1.0)

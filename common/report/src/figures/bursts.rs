@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use redian_hotspots::Burst;
 use redian_model::layout::figure;
 
-use super::time::Timeline;
+use super::time::{Timeline, late_axis};
 use super::{Figure, draw_notes};
 use crate::Report;
 use crate::drawing::{Canvas, Colour, GREY, HOT, Pen, RULE, Rows, SMALL};
@@ -29,17 +29,19 @@ const PALE: Colour = "#f5c9a6";
 fn draw(report: &Report, canvas: &mut Canvas) -> f64 {
     // One dominant theme would otherwise fill every row.
     let each = (2 * MOST_ROWS).div_ceil(report.topics()).max(3);
-    let (all, mut taken) = (&report.ranking.bursts, vec![0; report.topics()]);
+    let (all, mut taken) = (report.bursts(), vec![0; report.topics()]);
     let mut terms = BTreeSet::new();
     let has_room = |burst: &&Burst| {
         let is_new = terms.insert(burst.term.clone());
         taken[burst.topic] += usize::from(is_new);
-        all.len() <= MOST_ROWS || (is_new && taken[burst.topic] <= each)
+        report.ranking.bursts.len() <= MOST_ROWS || (is_new && taken[burst.topic] <= each)
     };
     let mut shown = Vec::from_iter(all.iter().filter(has_room).take(MOST_ROWS));
     shown.sort_by_key(|burst| (burst.start, burst.end));
 
-    let names = shown.iter().map(|burst| (burst.topic, burst.term.clone()));
+    let names = shown
+        .iter()
+        .map(|burst| (burst.topic, report.ranking.spelling(burst).to_owned()));
     let rows = Rows::new(canvas, 32.0, 20.0, names.collect());
     let [left, right] = rows.across;
     let timeline = Timeline::new(report, [left, right - 140.0]);
@@ -66,7 +68,11 @@ fn draw(report: &Report, canvas: &mut Canvas) -> f64 {
     );
     for (row, burst) in shown.iter().enumerate() {
         let (y, [from, to]) = (rows.middle(row), timeline.scale.places);
-        let colour = if report.is_weak(burst) { PALE } else { HOT };
+        let colour = if report.ranking.is_weak(burst) {
+            PALE
+        } else {
+            HOT
+        };
         canvas.line((from, y), (to, y), Pen::Solid(RULE, 1.0));
         canvas.rectangle(
             timeline.across(burst.start, burst.end),
@@ -81,11 +87,11 @@ fn draw(report: &Report, canvas: &mut Canvas) -> f64 {
         );
     }
 
-    let (count, total) = (shown.len(), grouped(all.len() as u64));
+    let (count, total) = (shown.len(), grouped(report.ranking.bursts.len() as u64));
     let cut = say!(
         report.language,
-        "The strongest {count} of {total} bursts, with one for a term and at most {each} for a topic; bursts.csv has all.",
-        "共 {total} 次突现，图中为最强的 {count} 次（每个词一次，每个主题至多 {each} 次）；全部数据见 bursts.csv。",
+        "{count} of {total} bursts: the strongest of terms and keywords first, and at most {each} for a topic. bursts.csv has all.",
+        "共 {total} 次突现，图中为其中 {count} 次（术语和关键词优先，按强度选取，每个主题至多 {each} 次）；全部数据见 bursts.csv。",
     );
     let chance = fixed(report.ranking.chance_strength, 1);
     let pale = say!(
@@ -93,11 +99,12 @@ fn draw(report: &Report, canvas: &mut Canvas) -> f64 {
         "Pale bursts have a strength under {chance}, which chance alone can give among so many terms.",
         "浅色的突现强度低于 {chance}；在这么多词中，这样的强度也可能是偶然产生的。",
     );
-    let has_weak = shown.iter().any(|burst| report.is_weak(burst));
+    let has_weak = shown.iter().any(|burst| report.ranking.is_weak(burst));
     let notes = [
-        (count < all.len()).then_some(cut),
+        (count < report.ranking.bursts.len()).then_some(cut),
         has_weak.then_some(pale),
-        timeline.uncertain_years(report),
+        late_axis(report),
+        timeline.uncertain_years(report, false),
     ];
     draw_notes(report, canvas, rows.bottom + 32.0, notes)
 }

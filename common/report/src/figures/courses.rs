@@ -3,11 +3,10 @@
 use redian_hotspots::Hotspot;
 use redian_model::layout::figure;
 
-use super::time::Timeline;
-use super::{Figure, MOST_TOPICS, draw_notes, draw_trend_key, first, look};
+use super::time::{Timeline, late_start};
+use super::{Figure, MOST_TOPICS, draw_notes, draw_stage_key, first, look};
 use crate::Report;
 use crate::drawing::{Canvas, INK, MARGIN, Medium, Pen, RULE, SMALL, Scale, Shape};
-use crate::report::trend;
 
 pub const COURSES: Figure = Figure {
     file: figure::COURSES,
@@ -28,7 +27,7 @@ fn draw(report: &Report, canvas: &mut Canvas) -> f64 {
         (canvas.right() - MARGIN) / COLUMNS as f64,
         SMALL.coloured(INK),
     );
-    let (mut top, mut grey, mut arrowheads) = (0.0, None, None);
+    let (mut top, mut grey) = (0.0, None);
     for (place, hotspot) in hotspots.into_iter().enumerate() {
         let left = MARGIN + width * (place % COLUMNS) as f64;
         top = MARGIN + HEIGHT * (place / COLUMNS) as f64;
@@ -41,52 +40,44 @@ fn draw(report: &Report, canvas: &mut Canvas) -> f64 {
             [top + 26.0, top + 104.0],
         );
         let timeline = Timeline::new(report, across);
-        let shares = draw_curve(canvas, &timeline, hotspot, down);
-        grey = grey.or_else(|| timeline.uncertain_years(report));
-        arrowheads = arrowheads.or_else(|| timeline.off_the_scale(report, hotspot, &shares));
+        draw_curve(canvas, &timeline, hotspot, down);
+        grey = grey.or_else(|| timeline.uncertain_years(report, true));
     }
-    let below = draw_trend_key(report, canvas, top + HEIGHT);
+    let below = draw_stage_key(report, canvas, top + HEIGHT);
     let scales = Some(COURSES.caption(report).to_owned());
-    draw_notes(report, canvas, below, [scales, cut, grey, arrowheads])
+    draw_notes(
+        report,
+        canvas,
+        below,
+        [scales, cut, late_start(report), grey],
+    )
 }
 
-fn draw_curve(
-    canvas: &mut Canvas,
-    timeline: &Timeline,
-    hotspot: &Hotspot,
-    down: [f64; 2],
-) -> Scale {
-    let look = look(trend(hotspot));
+fn draw_curve(canvas: &mut Canvas, timeline: &Timeline, hotspot: &Hotspot, down: [f64; 2]) {
+    let look = look(hotspot.stage);
     let shares = timeline.draw_frame(canvas, down, timeline.ceiling(hotspot));
     timeline.draw_line(canvas, hotspot, &shares, look.0, 1.75);
     timeline.draw_marks(canvas, hotspot, &shares, look, 2.4);
-    shares
 }
 
 /// For the page's view of a topic: the drawing, and what to say under it.
 pub fn curve(report: &Report, hotspot: &Hotspot) -> (String, String) {
     let mut canvas = Canvas::with_width(Medium::Page, 400.0);
     let timeline = Timeline::new(report, [44.0, 392.0]);
-    let shares = draw_curve(&mut canvas, &timeline, hotspot, [12.0, 176.0]);
+    draw_curve(&mut canvas, &timeline, hotspot, [12.0, 176.0]);
     let title = report.t("Share of each year's text", "占各年文献的比例");
-    let notes = [
-        timeline.uncertain_years(report),
-        timeline.off_the_scale(report, hotspot, &shares),
-    ];
+    let notes = [late_start(report), timeline.uncertain_years(report, true)];
     let note = report.language.paragraph(notes.into_iter().flatten());
     (canvas.into_element(200.0, title), note)
 }
 
 pub fn sparkline(report: &Report, hotspot: &Hotspot) -> String {
     let mut canvas = Canvas::with_width(Medium::Page, 104.0);
-    let (timeline, (colour, _)) = (
-        Timeline::trimmed(report, [2.0, 102.0]),
-        look(trend(hotspot)),
-    );
+    let (timeline, (colour, _)) = (Timeline::new(report, [2.0, 102.0]), look(hotspot.stage));
     let shares = Scale::new([0.0, timeline.ceiling(hotspot)], [29.0, 3.0], 10.0);
     canvas.line((1.0, 29.5), (103.0, 29.5), Pen::Solid(RULE, 1.0));
     timeline.draw_line(&mut canvas, hotspot, &shares, colour, 1.5);
-    for place in (0..timeline.years.len()).filter(|&place| timeline.is_alone(place)) {
+    for place in timeline.lone_years() {
         canvas.mark(
             timeline.point(hotspot, place, &shares),
             0.6,

@@ -3,14 +3,14 @@
 use redian_hotspots::Hotspot;
 use redian_model::layout::figure;
 
-use super::time::Timeline;
+use super::time::{Timeline, late_axis};
 use super::{Figure, MOST_TOPICS, draw_notes, first, names};
 use crate::Report;
 use crate::drawing::{Canvas, Colour, GREY, MARGIN, Path, Rows, SMALL};
 
 pub const HEAT_MAP: Figure = Figure {
     file: figure::HEAT_MAP,
-    title: ["When each topic was at its height", "主题热度的时间分布"],
+    title: ["When each topic was at its height", "各主题的高峰期"],
     caption: [
         "Each topic's share of a year's text, against its own best year. Early topics come first.",
         "颜色表示主题当年的占比相对于它自身峰值的高低；兴起较早的主题排在前面。",
@@ -20,7 +20,7 @@ pub const HEAT_MAP: Figure = Figure {
 };
 
 /// Lightness falls evenly, so the order survives colour blindness and grey print.
-const RAMP: [Colour; 8] = [
+pub const RAMP: [Colour; 8] = [
     "#fdf0dc", "#fbdcb0", "#f8c07f", "#f29f4f", "#e47b25", "#c65a0e", "#993f08", "#662a06",
 ];
 const ROW_HEIGHT: f64 = 18.0;
@@ -38,9 +38,9 @@ fn draw(report: &Report, canvas: &mut Canvas) -> f64 {
     for (row, hotspot) in hotspots.iter().enumerate() {
         let (peak, y) = (timeline.peak(hotspot), rows.middle(row));
         let down = [y - height / 2.0 + 1.0, y + height / 2.0 - 1.0];
-        for (year, in_year) in timeline.years.iter().zip(&hotspot.course) {
-            let level = (in_year.share / peak * RAMP.len() as f64) as usize;
-            cells[level.min(RAMP.len() - 1)].rectangle(timeline.across(year.year, year.year), down);
+        for (year, share) in timeline.reliable_shares(hotspot) {
+            let level = (share / peak * RAMP.len() as f64) as usize;
+            cells[level.min(RAMP.len() - 1)].rectangle(timeline.across(year, year), down);
         }
     }
     for (path, colour) in cells.iter().zip(RAMP) {
@@ -68,7 +68,11 @@ fn draw(report: &Report, canvas: &mut Canvas) -> f64 {
         report,
         canvas,
         y + 14.0,
-        [cut, timeline.uncertain_years(report)],
+        [
+            cut,
+            late_axis(report),
+            timeline.uncertain_years(report, true),
+        ],
     )
 }
 

@@ -2,18 +2,17 @@
 
 use redian_model::layout::figure;
 
-use super::{Figure, draw_notes, draw_trend_key, first, look, names};
+use super::{Figure, draw_notes, draw_stage_key, first, look, names};
 use crate::Report;
-use crate::drawing::{Canvas, GREY, LABEL, MARGIN, Pen, RULE, Rows, SMALL};
-use crate::numbers::{fixed, percent};
-use crate::report::trend;
+use crate::drawing::{Canvas, GREY, MARGIN, Pen, RULE, Rows, SMALL};
+use crate::numbers::{fixed, grouped};
 
 pub const HOTSPOTS: Figure = Figure {
     file: figure::HOTSPOTS,
     title: ["The ranked hotspots", "研究热点排名"],
     caption: [
-        "Each topic's share of the text, and its divergence from the background.",
-        "各主题在全部文本中的占比，及其与背景主题的区分度。",
+        "Each topic's heat, its stage in the last five years or so, its papers, and its divergence from the background.",
+        "各主题的热度、近五年左右所处的阶段、文献数，及其与背景主题的区分度。",
     ],
     applies: |_| true,
     draw,
@@ -21,51 +20,46 @@ pub const HOTSPOTS: Figure = Figure {
 
 const MOST_ROWS: usize = 30;
 const ROW_HEIGHT: f64 = 23.0;
+/// Room for the number after a bar.
+const FIGURE_WIDTH: f64 = 58.0;
 
 fn draw(report: &Report, canvas: &mut Canvas) -> f64 {
     let (hotspots, cut) = first(report, MOST_ROWS);
     let rows = Rows::new(canvas, 32.0, ROW_HEIGHT, names(report, &hotspots));
     rows.draw_names(canvas);
-    let [ranks, right] = rows.across;
-    let (shares, width) = (ranks + 44.0, (right - ranks - 44.0) / 2.0);
-    let (divergences, longest) = (shares + width, width - 66.0);
-    for (x, title) in [
-        (ranks, report.t("Rank", "排名")),
-        (shares, report.t("Share", "占比")),
-        (divergences, report.t("Distinctness (JSD)", "区分度（JSD）")),
-    ] {
+    let [marks, right] = rows.across;
+    let left = marks + if report.has_growth() { 18.0 } else { 0.0 };
+    let edges = [0.0, 0.42, 0.73, 1.0].map(|part| left + part * (right - left));
+    let titles = [
+        report.t("Heat", "热度"),
+        report.t("Papers", "文献数"),
+        report.t("Distinctness (JSD)", "区分度（JSD）"),
+    ];
+    for (x, title) in edges.into_iter().zip(titles) {
         canvas.text((x, 16.0), title, SMALL.bold());
     }
-    let shares_of_all = hotspots.iter().map(|hotspot| hotspot.share);
-    let largest = shares_of_all.fold(f64::MIN_POSITIVE, f64::max);
+    let most = hotspots.iter().map(|of| of.documents).fold(1, u64::max);
     for (row, hotspot) in hotspots.iter().enumerate() {
-        let (y, (colour, shape)) = (rows.middle(row), look(trend(hotspot)));
+        let (y, (colour, shape)) = (rows.middle(row), look(hotspot.stage));
         if hotspot.background {
             let y = y - ROW_HEIGHT / 2.0;
             canvas.line((MARGIN, y), (right, y), Pen::Solid(RULE, 1.0));
         }
-        canvas.text(
-            (ranks + 18.0, y),
-            &hotspot.rank.to_string(),
-            LABEL.bold().end(),
-        );
         if report.has_growth() {
-            canvas.mark((ranks + 32.0, y), 3.5, shape, colour);
+            canvas.mark((marks + 6.0, y), 3.5, shape, colour);
         }
-        for (left, part, text, colour) in [
-            (
-                shares,
-                hotspot.share / largest,
-                percent(hotspot.share),
-                colour,
-            ),
-            (divergences, hotspot.jsd, fixed(hotspot.jsd, 3), GREY),
-        ] {
-            let end = left + longest * part.clamp(0.0, 1.0);
-            canvas.rectangle([left, end], [y - 6.5, y + 6.5], colour);
+        let papers = hotspot.documents;
+        let bars = [
+            (hotspot.heat, fixed(hotspot.heat, 2), colour),
+            (papers as f64 / most as f64, grouped(papers), GREY),
+            (hotspot.jsd, fixed(hotspot.jsd, 3), GREY),
+        ];
+        for (column, (part, text, colour)) in edges.windows(2).zip(bars) {
+            let end = column[0] + (column[1] - column[0] - FIGURE_WIDTH) * part.clamp(0.0, 1.0);
+            canvas.rectangle([column[0], end], [y - 6.5, y + 6.5], colour);
             canvas.text((end + 6.0, y), &text, SMALL);
         }
     }
-    let below = draw_trend_key(report, canvas, rows.bottom + 6.0);
+    let below = draw_stage_key(report, canvas, rows.bottom + 6.0);
     draw_notes(report, canvas, below, [cut])
 }

@@ -1,12 +1,13 @@
 //! A few topics' shares over the years, on one scale.
 
-use redian_hotspots::{Hotspot, Trend};
+use redian_hotspots::Hotspot;
 use redian_model::layout::figure;
 
 use super::time::{Timeline, late_start};
 use super::{Figure, draw_notes};
 use crate::Report;
 use crate::drawing::{Canvas, LABEL, MARGIN, Pen, SERIES, SMALL};
+use crate::report::Direction;
 
 pub const TRENDS: Figure = Figure {
     file: figure::TRENDS,
@@ -19,29 +20,29 @@ pub const TRENDS: Figure = Figure {
         "纵轴为主题在当年文献中的占比，不受各年发文量多少的影响。",
     ],
     applies: |report| report.has_curves(),
-    draw: |report, canvas| draw(report, canvas, report.themes().collect()),
+    draw: |report, canvas| draw(report, canvas, report.themes()),
 };
 
 pub const RISING: Figure = Figure {
     file: figure::RISING,
     title: ["Rising fastest", "上升最快的主题"],
     caption: [
-        "The steepest of the topics whose share rises by more than chance would explain.",
-        "占比显著上升的主题中，增速最大的几个。",
+        "The emerging and rising topics whose share grew most in the last five years or so.",
+        "新兴和上升的主题中，近五年左右占比增加最多的几个。",
     ],
-    applies: |report| !report.steepest(Trend::Rising).is_empty(),
-    draw: |report, canvas| draw(report, canvas, report.steepest(Trend::Rising)),
+    applies: |report| !report.steepest(Direction::Up).is_empty(),
+    draw: |report, canvas| draw(report, canvas, report.steepest(Direction::Up)),
 };
 
 pub const FALLING: Figure = Figure {
     file: figure::FALLING,
     title: ["Falling fastest", "下降最快的主题"],
     caption: [
-        "The steepest of the topics whose share falls by more than chance would explain. In a growing field, their papers may still grow in number.",
-        "占比显著下降的主题中，降速最大的几个。若整个领域在扩大，其发文量仍可能增加。",
+        "The peaked and falling topics whose share shrank most in the last five years or so. In a growing field, their papers may still grow in number.",
+        "见顶回落和下降的主题中，近五年左右占比减少最多的几个。若整个领域在扩大，其发文量仍可能增加。",
     ],
-    applies: |report| !report.steepest(Trend::Falling).is_empty(),
-    draw: |report, canvas| draw(report, canvas, report.steepest(Trend::Falling)),
+    applies: |report| !report.steepest(Direction::Down).is_empty(),
+    draw: |report, canvas| draw(report, canvas, report.steepest(Direction::Down)),
 };
 
 fn draw(report: &Report, canvas: &mut Canvas, mut hotspots: Vec<&Hotspot>) -> f64 {
@@ -53,7 +54,7 @@ fn draw(report: &Report, canvas: &mut Canvas, mut hotspots: Vec<&Hotspot>) -> f6
     };
     let axis_title = report.t("Share of the year's text", "占当年文献的比例");
     canvas.text((MARGIN, 14.0), axis_title, SMALL);
-    let timeline = Timeline::trimmed(report, [52.0, canvas.right()]);
+    let timeline = Timeline::new(report, [52.0, canvas.right()]);
     let ceilings = hotspots.iter().map(|hotspot| timeline.ceiling(hotspot));
     let shares = timeline.draw_frame(canvas, [38.0, bottom], ceilings.fold(0.0, f64::max));
     // The first is drawn last, to lie on top.
@@ -78,16 +79,6 @@ fn draw(report: &Report, canvas: &mut Canvas, mut hotspots: Vec<&Hotspot>) -> f6
             )
         });
     }
-    let arrowheads =
-        (hotspots.iter()).find_map(|hotspot| timeline.off_the_scale(report, hotspot, &shares));
-    draw_notes(
-        report,
-        canvas,
-        y + 16.0,
-        [
-            late_start(report),
-            timeline.uncertain_years(report),
-            arrowheads,
-        ],
-    )
+    let notes = [late_start(report), timeline.uncertain_years(report, true)];
+    draw_notes(report, canvas, y + 16.0, notes)
 }

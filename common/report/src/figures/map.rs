@@ -2,13 +2,13 @@
 
 use std::f64::consts::PI;
 
-use redian_hotspots::{Hotspot, Trend};
+use redian_hotspots::{Hotspot, Stage};
 use redian_model::layout::figure;
 
-use super::{Figure, MOST_TOPICS, draw_notes, draw_trend_key, first, look, range};
+use super::{Figure, MOST_TOPICS, draw_notes, draw_stage_key, first, look, range};
 use crate::Report;
 use crate::drawing::{Canvas, INK, MARGIN, Pen, RULE, SMALL, Shape, WHITE};
-use crate::report::trend;
+use crate::report::{is_weak, number};
 
 pub const MAP: Figure = Figure {
     file: figure::MAP,
@@ -70,7 +70,7 @@ fn draw(report: &Report, canvas: &mut Canvas) -> f64 {
 
     let (mut taken, mut all_named) = (Vec::new(), true);
     for (hotspot, circle) in hotspots.iter().zip(&circles) {
-        let (name, style) = (report.label(hotspot), SMALL.coloured(INK));
+        let (name, style) = (report.name(hotspot), SMALL.coloured(INK));
         let text = style.clip(&name, WIDEST_NAME);
         let room = beside(circle, style.width(&text), &circles, &taken, map);
         let room = room.filter(|_| !is_narrow);
@@ -96,7 +96,7 @@ fn draw(report: &Report, canvas: &mut Canvas) -> f64 {
     if !all_named {
         below = draw_names(report, canvas, below + 8.0, hotspots);
     }
-    let below = draw_trend_key(report, canvas, below + 6.0);
+    let below = draw_stage_key(report, canvas, below + 6.0);
     let note = report.t(
         "A circle bears its topic's number, and its area follows the topic's share. Circles that would overlap are moved apart.",
         "圆中数字为主题编号，面积随主题占比增大。会重叠的圆已被推开。",
@@ -105,22 +105,27 @@ fn draw(report: &Report, canvas: &mut Canvas) -> f64 {
 }
 
 fn draw_circle(canvas: &mut Canvas, hotspot: &Hotspot, &Circle { x, y, radius }: &Circle) {
-    let fill = match trend(hotspot) {
+    let fill = match hotspot.stage {
         _ if hotspot.background => WHITE,
-        Some(Trend::Rising) => "#f8d2b3",
-        Some(Trend::Falling) => "#c2ddef",
+        Some(Stage::Emerging | Stage::Rising) => "#f8d2b3",
+        Some(Stage::Peaked) => "#f1dae7",
+        Some(Stage::Falling) => "#c2ddef",
         _ => "#e9e9e7",
     };
-    let (colour, shape) = look(trend(hotspot));
+    let (colour, shape) = look(hotspot.stage);
     canvas.outlined((x, y), radius, Shape::Circle, [fill, colour]);
     match shape {
-        Shape::Up => canvas.mark((x, y - radius + 2.5), 2.2, shape, colour),
-        Shape::Down => canvas.mark((x, y + radius - 2.5), 2.2, shape, colour),
+        Shape::Up | Shape::Diamond => canvas.mark((x, y - radius + 2.5), 2.2, shape, colour),
+        Shape::Down | Shape::Square => canvas.mark((x, y + radius - 2.5), 2.2, shape, colour),
         _ => {}
     }
     let mut style = SMALL.middle().coloured(INK);
-    style.size = if hotspot.topic < 100 { 11.0 } else { 9.5 };
-    canvas.text((x, y), &hotspot.topic.to_string(), style);
+    style.size = if hotspot.topic < 100 && !is_weak(hotspot) {
+        11.0
+    } else {
+        9.5
+    };
+    canvas.text((x, y), &number(hotspot), style);
 }
 
 /// A key from numbers to names. Returns where it ends.
@@ -134,12 +139,12 @@ fn draw_names(report: &Report, canvas: &mut Canvas, top: f64, mut hotspots: Vec<
     let (lines, style) = (hotspots.len().div_ceil(columns), SMALL.coloured(INK));
     let width = (canvas.right() - MARGIN) / columns as f64;
     for (place, hotspot) in hotspots.into_iter().enumerate() {
-        let x = MARGIN + width * (place / lines) as f64 + 22.0;
+        let x = MARGIN + width * (place / lines) as f64 + 28.0;
         let y = top + LINE_HEIGHT * ((place % lines) as f64 + 0.5);
-        let name = report.label(hotspot);
+        let name = report.name(hotspot);
         canvas.link(hotspot.topic, &name, |canvas| {
-            canvas.text((x, y), &hotspot.topic.to_string(), SMALL.end());
-            canvas.text((x + 7.0, y), &style.clip(&name, width - 32.0), style);
+            canvas.text((x, y), &number(hotspot), SMALL.end());
+            canvas.text((x + 7.0, y), &style.clip(&name, width - 38.0), style);
         });
     }
     top + LINE_HEIGHT * lines as f64

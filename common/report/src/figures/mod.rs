@@ -9,15 +9,17 @@ mod hotspots;
 mod impact;
 mod lines;
 mod map;
+mod periods;
 mod time;
 mod words;
 mod years;
 
-use redian_hotspots::{Hotspot, Trend};
+use redian_hotspots::{Hotspot, Stage};
 
 use crate::Report;
-use crate::drawing::{COOL, Canvas, Colour, HOT, MARGIN, Medium, SMALL, STEADY, Shape};
+use crate::drawing::{COOL, Canvas, Colour, HOT, MARGIN, Medium, PURPLE, SMALL, STEADY, Shape};
 use crate::language::say;
+use crate::report::{WEAK_MARK, is_weak};
 
 pub(crate) use bursts::BURSTS;
 pub(crate) use choice::CHOICE_OF_K;
@@ -27,6 +29,7 @@ pub(crate) use heat_map::HEAT_MAP;
 pub(crate) use impact::IMPACT;
 pub(crate) use lines::{FALLING, RISING, TRENDS};
 pub(crate) use map::MAP;
+pub(crate) use periods::PERIODS;
 pub(crate) use time::late_start;
 pub(crate) use years::YEARS;
 
@@ -44,7 +47,7 @@ pub(crate) struct Figure {
     draw: fn(&Report, &mut Canvas) -> f64,
 }
 
-const ALL: [Figure; 13] = [
+const ALL: [Figure; 14] = [
     hotspots::HOTSPOTS,
     words::WORDS,
     TRENDS,
@@ -52,6 +55,7 @@ const ALL: [Figure; 13] = [
     FALLING,
     courses::COURSES,
     HEAT_MAP,
+    PERIODS,
     GROWTH,
     IMPACT,
     MAP,
@@ -65,7 +69,7 @@ pub fn figures<'a>(report: &'a Report) -> impl Iterator<Item = (&'static str, St
     let allowed = ALL.into_iter().filter(|figure| (figure.applies)(report));
     allowed.map(|figure| {
         let mut canvas = Canvas::new(Medium::File);
-        let height = (figure.draw)(report, &mut canvas) + MARGIN;
+        let height = figure.draw_whole(report, &mut canvas);
         let (title, caption) = (figure.title(report), figure.caption(report));
         let svg = canvas.into_file(height, title, caption, report.language);
         (figure.file, svg)
@@ -83,38 +87,68 @@ impl Figure {
 
     pub fn element(&self, report: &Report, medium: Medium) -> String {
         let mut canvas = Canvas::new(medium);
-        let height = (self.draw)(report, &mut canvas) + MARGIN;
+        let height = self.draw_whole(report, &mut canvas);
         canvas.into_element(height, self.title(report))
     }
-}
 
-/// A trend is told by its shape as well as its colour.
-fn look(trend: Option<Trend>) -> (Colour, Shape) {
-    match trend {
-        Some(Trend::Rising) => (HOT, Shape::Up),
-        Some(Trend::Falling) => (COOL, Shape::Down),
-        Some(Trend::Steady) | None => (STEADY, Shape::Circle),
+    /// Adds a note if the figure names a weak theme. Returns the figure's height.
+    fn draw_whole(&self, report: &Report, canvas: &mut Canvas) -> f64 {
+        let end = (self.draw)(report, canvas);
+        // The rows of the bursts link to topics, but name terms.
+        let has_weak = self.file != BURSTS.file
+            && (canvas.linked.iter()).any(|&topic| is_weak(report.by_topic[topic]));
+        let note = say!(
+            report.language,
+            "{WEAK_MARK} Read with care: the theme is unstable, generic, tiny or nearly the same as another.",
+            "{WEAK_MARK} 该主题不稳定、宽泛、过小或与其他主题近似重复，请谨慎解读。",
+        );
+        draw_notes(report, canvas, end, [has_weak.then_some(note)]) + MARGIN
     }
 }
 
-/// A line of marks and what they mean. Returns where it ends.
+/// A stage is told by its shape as well as its colour.
+fn look(stage: Option<Stage>) -> (Colour, Shape) {
+    match stage {
+        Some(Stage::Emerging) => (HOT, Shape::Diamond),
+        Some(Stage::Rising) => (HOT, Shape::Up),
+        Some(Stage::Peaked) => (PURPLE, Shape::Square),
+        Some(Stage::Falling) => (COOL, Shape::Down),
+        _ => (STEADY, Shape::Circle),
+    }
+}
+
+/// Marks and what they mean, on as many lines as they need. Returns where it ends.
 fn draw_key(canvas: &mut Canvas, top: f64, entries: &[((Colour, Shape), &str)]) -> f64 {
-    let (mut x, y) = (MARGIN, top + 10.0);
+    let (mut x, mut y) = (MARGIN, top + 10.0);
     for &((colour, shape), meaning) in entries {
+        if x + 15.0 + SMALL.width(meaning) > canvas.right() {
+            (x, y) = (MARGIN, y + 18.0);
+        }
         canvas.mark((x + 5.0, y), 4.0, shape, colour);
         canvas.text((x + 15.0, y), meaning, SMALL);
         x += SMALL.width(meaning) + 34.0;
     }
-    top + 22.0
+    y + 12.0
 }
 
-fn draw_trend_key(report: &Report, canvas: &mut Canvas, top: f64) -> f64 {
-    if !report.has_growth() {
-        return top;
+/// The stages that the topics on the canvas have.
+fn draw_stage_key(report: &Report, canvas: &mut Canvas, top: f64) -> f64 {
+    let is_drawn = |stage: &Stage| {
+        (canvas.linked.iter()).any(|&topic| report.by_topic[topic].stage == Some(*stage))
+    };
+    let stages = [
+        Stage::Emerging,
+        Stage::Rising,
+        Stage::Steady,
+        Stage::Peaked,
+        Stage::Falling,
+    ];
+    let entry = |stage| (look(Some(stage)), report.language.stage(stage));
+    let entries = Vec::from_iter(stages.into_iter().filter(is_drawn).map(entry));
+    match entries.is_empty() {
+        true => top,
+        false => draw_key(canvas, top, &entries),
     }
-    let entry = |trend| (look(Some(trend)), report.language.trend(trend));
-    let trends = [Trend::Rising, Trend::Falling, Trend::Steady];
-    draw_key(canvas, top, &trends.map(entry))
 }
 
 fn names(report: &Report, hotspots: &[&Hotspot]) -> Vec<(usize, String)> {
@@ -124,13 +158,15 @@ fn names(report: &Report, hotspots: &[&Hotspot]) -> Vec<(usize, String)> {
 
 /// The first of the ranking, and a sentence to say so if that is not all.
 fn first<'a>(report: &Report<'a>, most: usize) -> (Vec<&'a Hotspot>, Option<String>) {
-    let (shown, all) = (report.ranking.hotspots.iter().take(most), report.topics());
+    let mut shown = report.drawn();
+    let all = shown.len();
+    shown.truncate(most);
     let note = say!(
         report.language,
         "The first {most} of {all} topics.",
         "共 {all} 个主题，图中为排名前 {most} 个。",
     );
-    (shown.collect(), (all > most).then_some(note))
+    (shown, (all > most).then_some(note))
 }
 
 /// Topics by falling `measure`: all, or those at either end and a sentence to say so.
@@ -139,7 +175,7 @@ fn extremes<'a>(
     measure: impl Fn(&Hotspot) -> Option<f64>,
 ) -> (Vec<&'a Hotspot>, Option<String>) {
     const AT_AN_END: usize = 20;
-    let mut shown = Vec::from_iter(&report.ranking.hotspots);
+    let mut shown = report.drawn();
     shown.retain(|hotspot| measure(hotspot).is_some());
     let value = |hotspot: &Hotspot| measure(hotspot).unwrap_or_default();
     shown.sort_by(|a, b| value(b).total_cmp(&value(a)));

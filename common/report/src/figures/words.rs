@@ -35,7 +35,7 @@ fn draw(report: &Report, canvas: &mut Canvas) -> f64 {
     for (place, hotspot) in hotspots.into_iter().enumerate() {
         let left = MARGIN + width * (place % COLUMNS) as f64;
         top = MARGIN + HEIGHT * (place / COLUMNS) as f64;
-        let name = format!("{}. {}", hotspot.rank, report.label(hotspot));
+        let name = report.label(hotspot);
         canvas.link(hotspot.topic, &name, |canvas| {
             canvas.text((left, top + 8.0), &heading.clip(&name, room), heading)
         });

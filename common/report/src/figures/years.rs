@@ -2,7 +2,7 @@
 
 use redian_model::layout::figure;
 
-use super::time::{Timeline, is_uncertain};
+use super::time::Timeline;
 use super::{Figure, draw_notes};
 use crate::Report;
 use crate::drawing::{COOL, Canvas, GREY, MARGIN, SMALL, Scale};
@@ -24,7 +24,7 @@ fn draw(report: &Report, canvas: &mut Canvas) -> f64 {
     let years = report.ranking.years.iter();
     let most = years.map(|year| year.documents).max().unwrap_or(1);
     let left = MARGIN + SMALL.width(&most.to_string()) + 14.0;
-    let timeline = Timeline::new(report, [left, canvas.right()]);
+    let timeline = Timeline::whole(report, [left, canvas.right()]);
     let counts = Scale::new([0.0, most as f64], [BOTTOM, 36.0], 28.0);
     let counts = counts.whole().rounded();
     counts.draw_gridlines(canvas, timeline.scale.places, "");
@@ -33,13 +33,17 @@ fn draw(report: &Report, canvas: &mut Canvas) -> f64 {
         let [left, right] = timeline.across(year.year, year.year);
         let inset = 0.12 * (right - left);
         let top = counts.at(year.documents as f64).min(BOTTOM - 1.5);
-        let colour = if is_uncertain(year) { GREY } else { COOL };
+        let colour = if timeline.is_uncertain(year) {
+            GREY
+        } else {
+            COOL
+        };
         canvas.rectangle([left + inset, right - inset], [top, BOTTOM], colour);
     }
     draw_notes(
         report,
         canvas,
         BOTTOM + 28.0,
-        [timeline.uncertain_years(report)],
+        [timeline.uncertain_years(report, false)],
     )
 }

@@ -1,13 +1,21 @@
 //! What the figures mean, and why some are missing, in plain words.
 
-use redian_hotspots::{Flag, NoTrends, RankBy, TINY_DOCUMENTS, Trend};
+use redian_hotspots::{Flag, NoTrends, RankBy, TINY_DOCUMENTS};
 
 use crate::Report;
-
 use crate::language::say;
+use crate::report::Direction;
 
 pub fn order(report: &Report) -> &'static str {
-    match report.ranking.order {
+    match report.order {
+        RankBy::Heat if report.has_growth() => report.t(
+            "The hottest come first: distinct themes that are large now and have been growing. Heat and stage describe the past, and are no forecast.",
+            "热度越高，排名越靠前：热点是区分度高、近期规模大且有所增长的主题。热度和阶段只描述已有的文献，不是预测。",
+        ),
+        RankBy::Heat => report.t(
+            "The hottest come first: themes that are both large and distinct.",
+            "热度越高，排名越靠前：热点是规模大且区分度高的主题。",
+        ),
         RankBy::Share => report.t(
             "Topics with the largest share of the text come first.",
             "在全部文本中占比越大，排名越靠前。",
@@ -21,8 +29,8 @@ pub fn order(report: &Report) -> &'static str {
             "文献在同年文献中的影响力越高，排名越靠前。",
         ),
         _ => report.t(
-            "Topics that stand out most from the background come first. A distinct topic is often a small one, so read its share too.",
-            "与背景主题差异越大，排名越靠前。区分度高的主题往往规模较小，请结合占比阅读。",
+            "Topics that stand out most from the background come first. A distinct topic is often a small one, so read its number of papers too.",
+            "与背景主题差异越大，排名越靠前。区分度高的主题往往规模较小，请结合文献数阅读。",
         ),
     }
 }
@@ -100,12 +108,12 @@ pub fn missing_parts(report: &Report) -> Vec<&'static str> {
             "没有增长率：有年份的文献太少，无法检验趋势。",
         ),
     });
-    let is_level = |trend| report.steepest(trend).is_empty();
-    let steady = report.has_growth() && is_level(Trend::Rising) && is_level(Trend::Falling);
+    let is_level = |direction| report.steepest(direction).is_empty();
+    let steady = report.has_growth() && is_level(Direction::Up) && is_level(Direction::Down);
     let steady = steady.then(|| {
         report.t(
-            "No rising or falling hotspots: no share changes by more than chance would explain.",
-            "没有上升或下降的热点：各热点占比的变化均不显著。",
+            "No rising or falling hotspots: in the last years, no share has changed by more than chance would explain.",
+            "没有上升或下降的热点：各热点近年占比的变化均不显著。",
         )
     });
     let bursts = (report.has_curves() && !report.has_bursts()).then(|| {
@@ -130,13 +138,34 @@ pub fn missing_parts(report: &Report) -> Vec<&'static str> {
     all.into_iter().flatten().collect()
 }
 
-pub fn glossary(report: &Report) -> [(&'static str, &'static str); 10] {
+pub fn glossary(report: &Report) -> [(&'static str, &'static str); 13] {
     [
         (
             report.t("Topic", "主题"),
             report.t(
                 "Words that tend to occur in the same papers. Each paper is a mixture of topics. A topic keeps its number in every file, whatever its rank.",
                 "经常出现在同一批文献中的一组词；每篇文献是若干主题的混合。主题编号在所有文件中一致，与排名无关。",
+            ),
+        ),
+        (
+            report.t("Heat", "热度"),
+            report.t(
+                "Recent share × (recent share ÷ share) × distinctness, scaled so that the hottest has 1. In the recent share, a paper counts half for every two years of age. Without years, heat is share × distinctness.",
+                "近期占比 ×（近期占比 ÷ 占比）× 区分度，并以最热的主题为 1。计算近期占比时，文献每早两年，权重减半。没有年份时，热度为占比 × 区分度。",
+            ),
+        ),
+        (
+            report.t("Stage", "阶段"),
+            report.t(
+                "What the share has done in the last five years or so. Emerging: it rose to three times what it was before. Peaked: it rose, and has fallen since. Steady: no change is both significant and plain in the curve. A stage is no forecast.",
+                "占比在近五年左右的变化。“新兴”指升至此前的三倍以上；“见顶回落”指先升后降；“平稳”指没有既显著、又与曲线一致的变化。阶段不是预测。",
+            ),
+        ),
+        (
+            report.t("Papers", "文献数"),
+            report.t(
+                "The papers that have the topic as their main one. Each paper counts once.",
+                "以该主题为主要主题的文献篇数，每篇文献只计一次。",
             ),
         ),
         (
@@ -156,8 +185,8 @@ pub fn glossary(report: &Report) -> [(&'static str, &'static str); 10] {
         (
             report.t("Growth", "增长率"),
             report.t(
-                "The change of share in percentage points a year, by a straight line. Steady means that no rise or fall can be told from chance: a topic that rose and fell again may be steady.",
-                "按直线拟合的占比年均变化，单位为百分点。“平稳”指升降不显著，先升后降的主题也可能被判为平稳。",
+                "The change of share in percentage points a year, by one straight line through all the years. It can be positive for a topic that has been falling lately.",
+                "对全部年份按一条直线拟合的占比年均变化，单位为百分点。近年下降的主题，增长率也可能为正。",
             ),
         ),
         (

@@ -9,7 +9,7 @@ use super::choice;
 use super::references::{self, Work};
 use crate::Report;
 use crate::language::say;
-use crate::numbers::{fixed, grouped, plain};
+use crate::numbers::{fixed, grouped, plain, span};
 
 pub struct Method {
     pub paragraphs: Vec<String>,
@@ -332,16 +332,27 @@ impl Writer<'_> {
     fn ranking(&mut self) -> Vec<String> {
         let (report, language) = (self.report, self.report.language);
         let divergence = self.cite(references::DIVERGENCE);
-        let order = match report.ranking.order {
+        let order = match report.order {
+            RankBy::Heat => report.t("heat", "热度"),
             RankBy::Share => report.t("share", "占比"),
             RankBy::Growth => report.t("growth", "增长率"),
             RankBy::Impact => report.t("impact", "影响力"),
             _ => report.t("distinctness", "区分度"),
         };
+        let heat = match report.has_growth() {
+            true => report.t(
+                "Its heat is r · (r / share) · distinctness, scaled so that the hottest has 1, where the recent share r is its mean weight when a document counts half for every two years of age; a rise that rested on two documents was discounted.",
+                "热度为 r ×（r / 占比）× 区分度，并以最大值为 1；其中近期占比 r 是主题权重的加权平均，文献每早两年权重减半，仅由两篇文献造成的增长不予计入。",
+            ),
+            false => report.t(
+                "Its heat is its share times its distinctness, scaled so that the hottest has 1.",
+                "热度为占比与区分度之积，并以最大值为 1。",
+            ),
+        };
         vec![say!(
             language,
-            "A topic is described by its words of highest score, the score being the word's probability in the topic times the negative logarithm of its mean probability in the others; documents are scored likewise. The topic whose scaled document scores vary least, among those with a share of at least 1/(2K), was taken as the background. A topic's distinctness is the Jensen-Shannon divergence {divergence} between its document scores and the background's, and its share is its mean weight in a document. Topics were ranked by {order}, with those that are strongest in fewer than {TINY_DOCUMENTS} documents placed after the rest.",
-            "以得分最高的词描述主题，词得分为该词在本主题中的概率乘以它在其他主题中平均概率的负对数，文献得分同理。在占比不低于 1/(2K) 的主题中，取归一化文献得分方差最小者为背景主题。主题的区分度为其文献得分分布与背景主题之间的 JS 散度{divergence}，占比为其在各篇文献中的平均权重。按{order}对主题排序得到研究热点；以其为最强主题的文献不足 {TINY_DOCUMENTS} 篇的主题排在其后。",
+            "A topic is described by its words of highest score, the score being the word's probability in the topic times the negative logarithm of its mean probability in the others; documents are scored likewise. The topic whose scaled document scores vary least, among those with a share of at least 1/(2K), was taken as the background. A topic's distinctness is the Jensen-Shannon divergence {divergence} between its document scores and the background's, and its share is its mean weight in a document. {heat} Topics were ranked by {order}, with those that are strongest in fewer than {TINY_DOCUMENTS} documents placed after the rest.",
+            "以得分最高的词描述主题，词得分为该词在本主题中的概率乘以它在其他主题中平均概率的负对数，文献得分同理。在占比不低于 1/(2K) 的主题中，取归一化文献得分方差最小者为背景主题。主题的区分度为其文献得分分布与背景主题之间的 JS 散度{divergence}，占比为其在各篇文献中的平均权重。{heat}按{order}对主题排序得到研究热点；以其为最强主题的文献不足 {TINY_DOCUMENTS} 篇的主题排在其后。",
         )]
     }
 
@@ -364,16 +375,40 @@ impl Writer<'_> {
             let correction = self.cite(references::FALSE_DISCOVERIES);
             sentences.push(say!(
                 language,
-                "Growth is the least-squares slope of a topic's weight on the year of publication, over documents, with the larger of the classical and the heteroscedasticity-robust standard error; a topic was called rising or falling if its slope was significant at 0.05 after the Benjamini-Hochberg correction {correction}.",
-                "以文献为单位，将主题权重对发表年份作最小二乘回归，斜率即增长率，标准误取经典标准误与异方差稳健标准误中的较大者；经 Benjamini-Hochberg 校正{correction}后在 0.05 水平上显著的，判为上升或下降。",
+                "Growth is the least-squares slope of a topic's weight on the year of publication, over documents, with the larger of the classical and the heteroscedasticity-robust standard error, tested at 0.05 after the Benjamini-Hochberg correction {correction}. A topic's stage (emerging, rising, steady, peaked or falling) rests on the same test over the last five years, or the last eleven where five agreed but were too few, and on either side of its peak; the yearly shares had to agree with it. Heat and stage describe the literature and do not forecast it.",
+                "以文献为单位，将主题权重对发表年份作最小二乘回归，斜率即增长率，标准误取经典标准误与异方差稳健标准误中的较大者；经 Benjamini-Hochberg 校正{correction}后在 0.05 水平上检验。主题所处的阶段（新兴、上升、平稳、见顶回落、下降）依据对最近五年（方向一致而样本不足时为最近十一年）及峰值前后的同一检验，并须与逐年占比一致。热度和阶段只描述已有文献，不作预测。",
             ));
         }
         if report.has_curves() {
             let bursts = self.cite(references::BURSTS);
             sentences.push(say!(
                 language,
-                "Bursts of terms were sought with Kleinberg's two-state model for batched counts {bursts} (s = 2, γ = 1).",
-                "采用 Kleinberg 的两状态模型{bursts}（s = 2，γ = 1）按年检测突现词。",
+                "Bursts of terms were sought with Kleinberg's two-state model for batched counts {bursts} (s = 2, γ = 1); those of over ten years were discarded, and keywords and terms of titles were listed first.",
+                "采用 Kleinberg 的两状态模型{bursts}（s = 2，γ = 1）按年检测突现词，剔除持续十年以上者，并优先列出关键词和题名中的术语。",
+            ));
+        }
+        let (years, skipped) = (&report.ranking.years, report.ranking.coverage.skipped);
+        if skipped > 0 {
+            let early = language.documents(years[..skipped].iter().map(|of| of.documents).sum());
+            let start = years[skipped].year;
+            sentences.push(say!(
+                language,
+                "The years before {start}, with {early} in all, were left out of the stages, bursts and curves.",
+                "{start} 年以前合计仅 {early}，未用于阶段判定、突现检测和曲线。",
+            ));
+        }
+        if report.ranking.periods.len() > 1 {
+            let periods = language.list(
+                report
+                    .ranking
+                    .periods
+                    .iter()
+                    .map(|of| span(of.start, of.end)),
+            );
+            sentences.push(say!(
+                language,
+                "Shares were also compared across the periods {periods}.",
+                "另比较了各主题在 {periods} 各时期的占比。",
             ));
         }
         let counts = match (report.has_citations(), report.has_downloads()) {

@@ -4,6 +4,8 @@
 mod choice;
 mod corpus;
 mod explain;
+mod leaders;
+mod measures;
 mod method;
 mod references;
 mod search;
@@ -12,24 +14,24 @@ mod topic;
 use std::io::{self, Write};
 
 use askama::Template;
-use redian_hotspots::{Hotspot, Trend};
+use redian_hotspots::Hotspot;
 
 use crate::Report;
 use crate::drawing::Medium;
 use crate::figures::{self, Figure};
 use crate::language::say;
-use crate::numbers::{grouped, percent, points};
-use crate::report::slope;
+use crate::numbers::points;
+use crate::report::{Direction, recent_slope};
 use topic::Topic;
 
-/// The ranks that are listed for each year, and the steepest topics beside the ranking.
-const LEADERS: usize = 5;
+/// The steepest topics that stand beside the ranking.
+const MOVERS: usize = 5;
 
 #[derive(Template)]
 #[template(path = "report.html", whitespace = "minimize")]
 struct Page<'a> {
     report: &'a Report<'a>,
-    /// By rank.
+    /// In the report's order.
     topics: Vec<Topic<'a>>,
     corpus: corpus::Corpus,
     choice: Option<choice::Choice>,
@@ -51,16 +53,9 @@ struct Mention<'a> {
 }
 
 struct Movers<'a> {
-    class: String,
+    class: &'static str,
     title: &'static str,
     topics: Vec<Mention<'a>>,
-}
-
-struct YearRanking<'a> {
-    year: i32,
-    documents: String,
-    cautions: Vec<&'static str>,
-    leaders: Vec<Option<Mention<'a>>>,
 }
 
 #[derive(Template)]
@@ -124,14 +119,16 @@ impl<'a> Page<'a> {
     /// The figures of a view that the data allow.
     fn figures(&self, view: &str) -> Vec<Framed> {
         use figures::{
-            BURSTS, CHOICE_OF_K, FALLING, GROWTH, HEAT_MAP, IMPACT, MAP, RISING, TRENDS, YEARS,
+            BURSTS, CHOICE_OF_K, FALLING, GROWTH, HEAT_MAP, IMPACT, MAP, PERIODS, RISING, TRENDS,
+            YEARS,
         };
         let all = [
+            ("trends", TRENDS),
             ("trends", RISING),
             ("trends", FALLING),
-            ("trends", TRENDS),
-            ("trends", GROWTH),
+            ("trends", PERIODS),
             ("trends", HEAT_MAP),
+            ("trends", GROWTH),
             ("bursts", BURSTS),
             ("impact", IMPACT),
             ("map", MAP),
@@ -155,56 +152,23 @@ impl<'a> Page<'a> {
         let report = self.report;
         let mention = |hotspot| Mention {
             hotspot,
-            figure: points(slope(hotspot), report.steepest_slope()),
+            figure: points(recent_slope(hotspot), report.steepest_slope(recent_slope)),
         };
         let kinds = [
-            (Trend::Rising, figures::RISING),
-            (Trend::Falling, figures::FALLING),
+            (Direction::Up, "rising", figures::RISING),
+            (Direction::Down, "falling", figures::FALLING),
         ];
-        let movers = kinds.map(|(trend, figure)| Movers {
-            class: trend.to_string(),
+        let movers = kinds.map(|(direction, class, figure)| Movers {
+            class,
             title: figure.title(report),
-            topics: (report
-                .steepest(trend)
-                .into_iter()
-                .take(LEADERS)
-                .map(mention))
-            .collect(),
+            topics: Vec::from_iter(
+                report
+                    .steepest(direction)
+                    .into_iter()
+                    .take(MOVERS)
+                    .map(mention),
+            ),
         });
-        movers
-            .into_iter()
-            .filter(|kind| !kind.topics.is_empty())
-            .collect()
-    }
-
-    fn leaders(&self) -> usize {
-        LEADERS.min(self.report.topics() - 1)
-    }
-
-    /// The latest year first. A topic that leads none of a year's papers was no hotspot of it.
-    fn year_rankings(&self) -> Vec<YearRanking<'a>> {
-        let report = self.report;
-        let years = report.ranking.years.iter().enumerate().rev();
-        let ranking = |(place, year): (usize, &redian_hotspots::Year)| {
-            let mut present = report.by_topic.clone();
-            present.retain(|hotspot| !hotspot.background && hotspot.course[place].documents > 0);
-            present.sort_by_key(|hotspot| hotspot.course[place].rank);
-            let mention = |rank: usize| {
-                let hotspot = *present.get(rank)?;
-                let figure = percent(hotspot.course[place].share);
-                Some(Mention { hotspot, figure })
-            };
-            let cautions = [
-                year.thin.then(|| report.t("Few papers", "文献少")),
-                year.partial.then(|| report.t("Incomplete?", "可能不全")),
-            ];
-            YearRanking {
-                year: year.year,
-                documents: grouped(year.documents),
-                cautions: cautions.into_iter().flatten().collect(),
-                leaders: (0..self.leaders()).map(mention).collect(),
-            }
-        };
-        years.map(ranking).collect()
+        Vec::from_iter(movers.into_iter().filter(|kind| !kind.topics.is_empty()))
     }
 }

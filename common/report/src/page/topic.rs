@@ -2,12 +2,13 @@
 
 use redian_hotspots::{Burst, Flag, Hotspot, Paper, ScoredWord};
 
+use super::measures::bar;
 use super::{Fact, explain};
 use crate::Report;
 use crate::figures::{curve, sparkline};
 use crate::language::say;
 use crate::numbers::{fixed, grouped, p_value, percent, percentile, points, span};
-use crate::report::slope;
+use crate::report::recent_slope;
 
 /// The words that stand under a name in the ranking.
 const PREVIEW_WORDS: usize = 8;
@@ -19,13 +20,11 @@ pub struct Topic<'a> {
     pub preview: String,
     /// A sentence model's.
     pub preview_phrases: &'a [String],
-    pub share: Measure,
-    pub distinctness: Measure,
+    pub share: String,
     /// To sort by.
     pub slope: String,
-    pub impact: Measure,
     /// Its class and its name.
-    pub trend: Option<(String, &'static str)>,
+    pub stage: Option<(String, &'static str)>,
     pub sparkline: String,
     pub curve: String,
     pub curve_note: String,
@@ -39,13 +38,6 @@ pub struct Topic<'a> {
     pub bursts: Vec<(&'a str, String)>,
     pub previous: Option<usize>,
     pub next: Option<usize>,
-}
-
-pub struct Measure {
-    /// To sort by.
-    pub value: String,
-    pub text: String,
-    pub bar: String,
 }
 
 pub struct Caution<'a> {
@@ -65,13 +57,11 @@ pub struct Reference<'a> {
     pub figure: String,
 }
 
-/// By rank.
+/// In the report's order.
 pub fn all<'a>(report: &Report<'a>) -> Vec<Topic<'a>> {
-    let hotspots = &report.ranking.hotspots;
-    let ranked = hotspots.iter().filter(|hotspot| !hotspot.background);
-    let largest_share = ranked.map(|hotspot| hotspot.share).fold(0.0, f64::max);
+    let hotspots = &report.shown;
     let mut bursts: Vec<Vec<&Burst>> = vec![Vec::new(); hotspots.len()];
-    for burst in (report.ranking.bursts.iter()).filter(|burst| !report.is_weak(burst)) {
+    for burst in (report.bursts().iter()).filter(|burst| !report.ranking.is_weak(burst)) {
         bursts[burst.topic].push(burst);
     }
 
@@ -80,23 +70,15 @@ pub fn all<'a>(report: &Report<'a>) -> Vec<Topic<'a>> {
             true => (sparkline(report, hotspot), curve(report, hotspot)),
             false => Default::default(),
         };
-        let impact = hotspot.impact.or(hotspot.download_impact).unwrap_or(0.0);
         let topic_at = |place: usize| Some(hotspots.get(place)?.topic);
 
         Topic {
             hotspot,
             preview: Vec::from_iter(hotspot.words_beyond_name().take(PREVIEW_WORDS)).join(" · "),
             preview_phrases: &hotspot.phrases[..hotspot.pairs.len().min(PREVIEW_PHRASES)],
-            share: measure(hotspot.share, percent, largest_share),
-            distinctness: measure(hotspot.jsd, |jsd| fixed(jsd, 3), 1.0),
-            slope: format!("{:.5e}", slope(hotspot)),
-            impact: measure(impact, percentile, 1.0),
-            trend: (hotspot.growth.as_ref()).map(|growth| {
-                (
-                    growth.trend.to_string(),
-                    report.language.trend(growth.trend),
-                )
-            }),
+            share: percent(hotspot.share),
+            slope: format!("{:.5e}", recent_slope(hotspot)),
+            stage: (hotspot.stage).map(|stage| (stage.to_string(), report.language.stage(stage))),
             sparkline,
             curve,
             curve_note,
@@ -113,27 +95,13 @@ pub fn all<'a>(report: &Report<'a>) -> Vec<Topic<'a>> {
                 grouped(paper.citations.unwrap_or(0).into())
             }),
             bursts: (bursts[hotspot.topic].iter().take(BURSTS))
-                .map(|&burst| (burst.term.as_str(), span(burst.start, burst.end)))
+                .map(|&burst| (report.ranking.spelling(burst), span(burst.start, burst.end)))
                 .collect(),
             previous: place.checked_sub(1).and_then(topic_at),
             next: topic_at(place + 1),
         }
     };
-    hotspots.iter().enumerate().map(describe).collect()
-}
-
-/// The length of a bar, as a percentage.
-fn bar(value: f64, full: f64) -> String {
-    let part = value / full.max(f64::MIN_POSITIVE);
-    format!("{:.0}%", 100.0 * part.clamp(0.0, 1.0))
-}
-
-fn measure(value: f64, text: fn(f64) -> String, full: f64) -> Measure {
-    Measure {
-        value: format!("{value:.5e}"),
-        text: text(value),
-        bar: bar(value, full),
-    }
+    hotspots.iter().copied().enumerate().map(describe).collect()
 }
 
 fn words(scored: &[ScoredWord], figure: fn(f64) -> String) -> Vec<Word<'_>> {
@@ -173,11 +141,30 @@ fn facts(report: &Report, hotspot: &Hotspot) -> Vec<Fact> {
         value,
         note: note.to_owned(),
     };
-    let led = language.documents(hotspot.documents);
+    let heat = (!hotspot.background).then(|| {
+        let note = report.t("the hottest has 1", "最热的主题为 1");
+        fact(report.t("Heat", "热度"), fixed(hotspot.heat, 2), note)
+    });
+    let papers = (!(hotspot.background && report.ranking.reserved_background)).then(|| {
+        let note = report.t("with it as their main topic", "以它为主要主题");
+        fact(
+            report.t("Papers", "文献数"),
+            grouped(hotspot.documents),
+            note,
+        )
+    });
+    let recent = percent(hotspot.recent_share);
     let share = fact(
         report.t("Share", "占比"),
         percent(hotspot.share),
-        &say!(language, "strongest in {led}", "是 {led}的最强主题"),
+        &match report.has_growth() {
+            true => say!(
+                language,
+                "of the text; {recent} lately",
+                "占全部文本；近期为 {recent}"
+            ),
+            false => say!(language, "of the text", "占全部文本"),
+        },
     );
     let distinctness = fact(
         report.t("Distinctness", "区分度"),
@@ -191,8 +178,8 @@ fn facts(report: &Report, hotspot: &Hotspot) -> Vec<Fact> {
         let p = p_value(growth.p);
         let note = say!(
             language,
-            "points a year; 95% interval {low} to {high}; adjusted {p}",
-            "百分点/年；95% 置信区间 {low} 至 {high}；校正后 {p}",
+            "points a year, over all years; 95% interval {low} to {high}; adjusted {p}",
+            "百分点/年（整个时期）；95% 置信区间 {low} 至 {high}；校正后 {p}",
         );
         fact(report.t("Growth", "增长率"), slope, &note)
     });
@@ -211,6 +198,8 @@ fn facts(report: &Report, hotspot: &Hotspot) -> Vec<Fact> {
         fact(report.t("Stability", "稳定性"), fixed(stability, 2), note)
     });
     let all = [
+        heat,
+        papers,
         Some(share),
         Some(distinctness),
         growth,
