@@ -24,6 +24,8 @@ pub enum Arguments {
         "Leave out words found in fewer than N texts [default: 1 for svm, 1 or 2 for sentence-cnn, else by the corpus's size]"
     )),
     mut_arg("beta", |flag| flag.help("The prior weight of each word in a topic [default: 0.01, or 0.1 for sentence-cnn]")),
+    mut_arg("start", |flag| flag.help("Where training the topics starts [default: random]")),
+    mut_arg("resamples", |flag| flag.hide(true)),
     mut_arg("rank_by", |flag| flag.hide(true)),
     mut_arg("lang", |flag| flag.hide(true)),
     mut_arg("from", |flag| flag.hide(true)),

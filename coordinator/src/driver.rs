@@ -100,7 +100,9 @@ impl Driver {
                     .zip(attach)
                     .map_or(Ok(()), |(folder, kind)| {
                         let read = shards.iter().map(|&shard| folder.attachment(kind, shard));
-                        task.attachments = read.collect::<Result<_>>()?;
+                        let mut attachments: Vec<_> = read.collect::<Result<_>>()?;
+                        attachments.extend(task.attachments.drain(..).skip(shards.len()));
+                        task.attachments = attachments;
                         Ok(())
                     });
                 outputs.push(Output::Send(worker, task));
@@ -123,7 +125,9 @@ impl Driver {
             }
             (Action::CommitCheckpoint(saved), Some(folder)) => folder.commit_checkpoint(&saved)?,
             (Action::WriteBare(fit, model), Some(folder)) => folder.write_bare(fit, &model)?,
-            (Action::WriteModel(fit, fitted), Some(folder)) => folder.write_model(fit, &fitted)?,
+            (Action::WriteModel(fit, fitted), Some(folder)) => {
+                folder.write_model(fit, &fitted, self.scheduler.take_themes())?
+            }
         }
         Ok(())
     }

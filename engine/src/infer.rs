@@ -2,12 +2,11 @@
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use rayon::prelude::*;
 use redian_job::input::{for_each_batch, without_text};
 use redian_job::{Control, Error, Event, InputOptions, Result, Stage};
-use redian_model::{DocumentRow, FittedKind, SavedModel, layout};
+use redian_model::{DocumentRow, SavedModel, layout};
 use redian_records::Record;
 use redian_report::tables;
 use redian_text::{Encoder, Segmenter, Sentences};
@@ -23,10 +22,9 @@ pub fn infer(
     out: &mut dyn Write,
     control: &Control,
 ) -> Result<()> {
-    let fitted = SavedModel::open(&run.join(layout::MODEL))?.into_fitted();
+    let saved = SavedModel::open(&run.join(layout::MODEL))?;
+    let (fitted, model) = (saved.fitted(), &saved.fitted().model);
     control.emit(Event::Stage(Stage::Infer));
-    let kind = FittedKind::new(fitted.kind, fitted.embedded.as_ref());
-    let model = Arc::new(fitted.model);
     let ((segmenter, encoder), inference) = rayon::join(
         || {
             (
@@ -34,7 +32,7 @@ pub fn infer(
                 Encoder::new(&fitted.pipeline),
             )
         },
-        || Inference::new(kind, Arc::clone(&model)),
+        || Inference::of(&saved),
     );
     let inference = inference?;
     let block = |records: &[Record]| {
@@ -44,7 +42,7 @@ pub fn infer(
         let rows: Vec<DocumentRow> = records.iter().zip(&texts).map(row).collect();
         let known = texts.iter().map(|text| !text.words.is_empty());
         (
-            tables::documents(&model, rows.iter().zip(known.clone())),
+            tables::documents(model, rows.iter().zip(known.clone())),
             known.filter(|known| !known).count(),
         )
     };

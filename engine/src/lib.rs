@@ -27,7 +27,7 @@ pub use redian_job::{
 };
 pub use redian_lda::InstructionSet;
 pub use redian_model::{Choice, Reason, discard_unfinished};
-pub use redian_proto::Topics;
+pub use redian_proto::{ChooseBy, Detail, Start, Topics};
 pub use redian_run::{Outcome, RunFacts, Seconds, publish};
 pub use redian_train::counts;
 pub use report::report;

@@ -1,12 +1,11 @@
 //! A RUN's numbers, for callers that want them in memory.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use rayon::prelude::*;
 use redian_job::input::{for_each_batch, without_text};
 use redian_job::{Control, Event, InputOptions, Result, Stage};
-use redian_model::{FittedKind, SavedModel, layout};
+use redian_model::{SavedModel, layout};
 use redian_records::Record;
 use redian_text::{Encoder, Segmenter, Sentences};
 use redian_train::Inference;
@@ -27,13 +26,12 @@ pub fn topic_weights(
     options: &InputOptions,
     control: &Control,
 ) -> Result<(usize, Vec<f64>)> {
-    let fitted = SavedModel::open(&run.join(layout::MODEL))?.into_fitted();
+    let saved = SavedModel::open(&run.join(layout::MODEL))?;
+    let (fitted, model) = (saved.fitted(), &saved.fitted().model);
     control.emit(Event::Stage(Stage::Infer));
-    let kind = FittedKind::new(fitted.kind, fitted.embedded.as_ref());
-    let model = Arc::new(fitted.model);
     let segmenter = Segmenter::new(fitted.pipeline.lexicon());
     let encoder = Encoder::new(&fitted.pipeline);
-    let inference = Inference::new(kind, Arc::clone(&model))?;
+    let inference = Inference::of(&saved)?;
     let row = |text: Sentences| match text.words.is_empty() {
         true => vec![f64::NAN; model.topics()],
         false => model.topic_weights(&inference.infer(&text)),

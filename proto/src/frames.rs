@@ -25,15 +25,25 @@ pub fn encode_all<T: Serialize>(values: impl IntoIterator<Item = T>) -> Vec<u8> 
     bytes
 }
 
-pub fn decode_all<T: DeserializeOwned>(mut bytes: &[u8]) -> redian_model::Result<Vec<T>> {
-    let mut values = Vec::new();
-    while !bytes.is_empty() {
-        let (body, rest) = bytes
+pub fn decode_all<T: DeserializeOwned>(bytes: &[u8]) -> redian_model::Result<Vec<T>> {
+    bodies(bytes)
+        .map(|body| redian_model::decode(body?))
+        .collect()
+}
+
+/// Each value's bytes, not decoded. It ends after an error.
+pub fn bodies(mut bytes: &[u8]) -> impl Iterator<Item = redian_model::Result<&[u8]>> {
+    std::iter::from_fn(move || {
+        let unread = Some(std::mem::take(&mut bytes)).filter(|unread| !unread.is_empty())?;
+        let split = unread
             .split_first_chunk::<HEADER_BYTES>()
-            .and_then(|(header, rest)| rest.split_at_checked(u32::from_le_bytes(*header) as usize))
-            .ok_or_else(|| redian_model::Error::Malformed("a record is cut short".into()))?;
-        values.push(redian_model::decode(body)?);
+            .and_then(|(header, rest)| rest.split_at_checked(u32::from_le_bytes(*header) as usize));
+        let Some((body, rest)) = split else {
+            return Some(Err(redian_model::Error::Malformed(
+                "a record is cut short".into(),
+            )));
+        };
         bytes = rest;
-    }
-    Ok(values)
+        Some(Ok(body))
+    })
 }

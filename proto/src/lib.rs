@@ -5,6 +5,7 @@
 
 pub mod chunks;
 pub mod frames;
+mod method;
 pub mod net;
 mod numbering;
 mod packed;
@@ -14,6 +15,7 @@ mod task;
 mod topics;
 pub mod v1;
 
+pub use method::{ChooseBy, Detail, Start};
 pub use numbering::{Numbering, TokenCounts};
 pub use packed::SharedPlan;
 pub use spec::{Fit, JobSpec};

@@ -2,10 +2,10 @@
 
 use std::num::NonZeroUsize;
 
-use redian_lda::{ModelKind, Settings};
+use redian_lda::{CLUSTERED_SWEEPS, ModelKind, Settings};
 use redian_text::TextSettings;
 
-use crate::Topics;
+use crate::{ChooseBy, Detail, Start, Topics};
 
 const MOST_SEEDS: u32 = 100;
 const SEEDS_TO_CHOOSE: u32 = 3;
@@ -32,6 +32,10 @@ pub struct Fit {
     pub beta: Option<f64>,
     pub fixed_priors: bool,
     pub learn_beta: bool,
+    pub start: Option<Start>,
+    pub choose_by: Option<ChooseBy>,
+    pub detail: Option<Detail>,
+    pub resamples: Option<u32>,
 }
 
 impl JobSpec {
@@ -43,7 +47,8 @@ impl JobSpec {
             return Err(format!("a job has from 1 to {} fits", Self::MAX_FITS));
         }
         self.text.validate().map_err(|error| error.to_string())?;
-        self.fits.iter().try_for_each(Fit::validate)
+        self.fits.iter().try_for_each(Fit::validate)?;
+        (self.fits.iter()).try_for_each(|fit| self.resolve(fit).check_method())
     }
 
     pub fn removes_duplicates(&self) -> bool {
@@ -86,6 +91,11 @@ impl Fit {
         settings.beta = self.beta.unwrap_or(settings.beta);
         settings.learn_alpha = !self.fixed_priors;
         settings.learn_beta = self.learn_beta;
+        if self.starts_from_themes() {
+            settings.sweeps.get_or_insert(CLUSTERED_SWEEPS);
+            settings.alpha.get_or_insert(1.0 / topics as f64);
+            settings.learn_alpha = false;
+        }
         settings
     }
 }

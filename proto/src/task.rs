@@ -64,6 +64,8 @@ pub enum Work {
     /// Give the sizes of the part that trials train on.
     Measure(Split),
     /// Take up the attached assignments, or without any, draw the first ones.
+    /// A fit that starts from themes has them as one more attachment, after those of the shards,
+    /// which are empty if there is no checkpoint.
     Start,
     /// Count the assignments into a table.
     Count {

@@ -74,6 +74,10 @@ impl From<JobSpec> for Settings {
     fn from(spec: JobSpec) -> Self {
         let fit = |fit: crate::Fit| Fit {
             size: fit.topics.into(),
+            start: Start::encode(fit.start),
+            choose_by: ChooseBy::encode(fit.choose_by),
+            detail: Detail::encode(fit.detail),
+            resamples: fit.resamples,
             seeds: fit.seeds,
             seed: fit.seed,
             sweeps: fit.sweeps,
@@ -117,6 +121,10 @@ impl From<JobSpec> for Settings {
 impl From<Settings> for JobSpec {
     fn from(mut settings: Settings) -> Self {
         let fit = |fit: Fit| crate::Fit {
+            start: fit.start().decode(),
+            choose_by: fit.choose_by().decode(),
+            detail: fit.detail().decode(),
+            resamples: fit.resamples,
             topics: fit.size.into(),
             seeds: fit.seeds,
             seed: fit.seed,
@@ -149,6 +157,50 @@ impl From<Settings> for JobSpec {
         }
     }
 }
+
+impl Settings {
+    /// The name of a field whose value is of a later release, if there is one.
+    pub fn unknown_value(&self) -> Option<&'static str> {
+        let any = |is_known: fn(&Fit) -> bool| !self.fits.iter().all(is_known);
+        let fields = [
+            ("model", Model::try_from(self.model).is_err()),
+            ("start", any(|fit| Start::try_from(fit.start).is_ok())),
+            (
+                "choose_by",
+                any(|fit| ChooseBy::try_from(fit.choose_by).is_ok()),
+            ),
+            ("detail", any(|fit| Detail::try_from(fit.detail).is_ok())),
+        ];
+        fields
+            .into_iter()
+            .find_map(|(name, is_unknown)| is_unknown.then_some(name))
+    }
+}
+
+/// Converts both ways between an optional setting and the enum that also has `Unspecified`.
+macro_rules! same_variants {
+    ($name:ident: $($variant:ident),*) => {
+        impl $name {
+            fn encode(setting: Option<crate::$name>) -> i32 {
+                match setting {
+                    None => Self::Unspecified,
+                    $(Some(crate::$name::$variant) => Self::$variant,)*
+                }.into()
+            }
+
+            fn decode(self) -> Option<crate::$name> {
+                match self {
+                    Self::Unspecified => None,
+                    $(Self::$variant => Some(crate::$name::$variant),)*
+                }
+            }
+        }
+    };
+}
+
+same_variants!(Start: Themes, Random);
+same_variants!(ChooseBy: Themes, Perplexity);
+same_variants!(Detail: Broad, Normal, Fine);
 
 /// Converts both ways between two types with the same fields.
 macro_rules! same_fields {

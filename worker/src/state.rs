@@ -6,10 +6,11 @@ use std::sync::Arc;
 use bytes::Bytes;
 use rayon::prelude::*;
 use redian_lda::{
-    Chain, Documents, InstructionSet, ModelKind, Plan, Sampler, Settings, Split, Table,
+    BACKGROUND, Chain, Documents, InstructionSet, ModelKind, Plan, Sampler, Settings, Split, Table,
 };
 use redian_proto::{Broadcast, Outcome, ShardSize, Task, Work, frames};
 use redian_text::{Encoder, Lexicon, Segmented, Segmenter, Sentences, Survey};
+use redian_themes::ThemeStart;
 use redian_types::{Record, TokenIds};
 
 use crate::description::Describer;
@@ -218,16 +219,38 @@ impl JobState {
         Ok(exported)
     }
 
-    fn start(&mut self, shards: &[u64], saved: &[Bytes]) -> Result<Outcome> {
+    fn start(&mut self, shards: &[u64], attached: &[Bytes]) -> Result<Outcome> {
         let (settings, split) = known(&self.fit, "fit")?;
+        let themes = attached
+            .get(shards.len())
+            .map(|bytes| redian_model::decode(bytes));
+        let themes: Option<ThemeStart> = themes.transpose()?;
         let start = |(index, all): (usize, &Arc<Documents>)| {
             let documents =
                 split.map_or_else(|| all.clone(), |split| split.training_part(all).into());
-            let Some(bytes) = saved.get(index) else {
-                return Ok(Chain::start(documents, settings));
-            };
-            let topics = bytes.as_chunks().0.iter().copied().map(u16::from_le_bytes);
-            Ok(Chain::resume(documents, settings, topics.collect())?)
+            let clusters = themes.as_ref().map(|themes| {
+                let texts = (0..all.len()).map(|it| all.get(it));
+                let clusters = themes.clusters(shards[index], texts).into_iter();
+                Vec::from_iter(clusters.map(|cluster| cluster.map_or(BACKGROUND, |it| it + 1)))
+            });
+            let saved = attached.get(index).filter(|bytes| !bytes.is_empty());
+            let saved = saved.map(|bytes| {
+                bytes
+                    .as_chunks()
+                    .0
+                    .iter()
+                    .copied()
+                    .map(u16::from_le_bytes)
+                    .collect()
+            });
+            Ok(match (saved, clusters) {
+                (None, None) => Chain::start(documents, settings),
+                (None, Some(clusters)) => Chain::start_in_clusters(documents, settings, clusters)?,
+                (Some(saved), None) => Chain::resume(documents, settings, saved)?,
+                (Some(saved), Some(clusters)) => {
+                    Chain::resume(documents, settings, saved)?.in_clusters(clusters)?
+                }
+            })
         };
         let documents = held(&self.documents, shards)?;
         let chains: Result<Vec<_>> = documents.into_par_iter().enumerate().map(start).collect();

@@ -21,6 +21,7 @@ mod similarity;
 mod spelling;
 mod stream;
 mod student;
+mod theme_terms;
 mod words;
 
 pub use bursts::{Burst, terms_by_year};
@@ -37,4 +38,5 @@ pub use ranking::{RankBy, Ranking, TINY_DOCUMENTS, rank};
 pub use replicates::Replicates;
 pub use similarity::best_matches;
 pub use stream::map_in_order;
+pub use theme_terms::ThemeTermCounts;
 pub use words::{ScoredWord, WordScores};

@@ -15,6 +15,8 @@ pub struct Chain {
     pub(crate) documents: Arc<Documents>,
     pub(crate) topics: usize,
     pub(crate) assignments: Vec<u16>,
+    /// The topic of each document's cluster. Empty after a random start.
+    pub(crate) clusters: Vec<u16>,
     /// The sparse kernel's order of visits; empty where another kernel runs.
     pub(crate) word_orders: Vec<WordOrder>,
 }
@@ -27,13 +29,8 @@ impl Chain {
             let mut stream = Stream::new(settings.seed, 0, documents.number(index));
             let topics: [u16; STARTING_TOPICS] =
                 std::array::from_fn(|_| stream.below(settings.topics) as u16);
-            let mut draw = || topics[stream.below(STARTING_TOPICS)];
-            match documents.kind() {
-                ModelKind::Lda => assignments.extend(documents.get(index).iter().map(|_| draw())),
-                ModelKind::Sentence => documents.segments(index).for_each(|segment| {
-                    assignments.resize(assignments.len() + segment.words.len(), draw())
-                }),
-            }
+            let draw = || topics[stream.below(STARTING_TOPICS)];
+            documents.assign(index, draw, &mut assignments);
         }
         Self::new(documents, settings.topics, assignments)
     }
@@ -78,6 +75,7 @@ impl Chain {
             documents,
             topics,
             assignments,
+            clusters: Vec::new(),
             word_orders,
         }
     }
@@ -91,6 +89,8 @@ impl Chain {
 /// Consecutive documents of a chain: what one thread samples at a time.
 pub(crate) struct Chunk<'a> {
     pub documents: &'a Documents,
+    /// Of the whole chain.
+    pub clusters: &'a [u16],
     pub range: Range<usize>,
     pub assignments: &'a mut [u16],
 }
@@ -99,6 +99,7 @@ impl<'a> Chunk<'a> {
     /// `ranges` must be consecutive, from the shard's first document on.
     pub fn cut(
         documents: &'a Documents,
+        clusters: &'a [u16],
         mut assignments: &'a mut [u16],
         ranges: impl IntoIterator<Item = Range<usize>>,
     ) -> impl Iterator<Item = Self> {
@@ -108,25 +109,16 @@ impl<'a> Chunk<'a> {
             assignments = rest;
             Self {
                 documents,
+                clusters,
                 range,
                 assignments: own,
             }
         })
     }
 
-    /// Each document's number, words and assignments.
-    pub fn into_documents(self) -> impl Iterator<Item = (u64, &'a [u32], &'a mut [u16])> {
-        Self::cut(
-            self.documents,
-            self.assignments,
-            self.range.map(|index| index..index + 1),
-        )
-        .map(|one| {
-            (
-                one.documents.number(one.range.start),
-                one.documents.words_of(one.range),
-                one.assignments,
-            )
-        })
+    /// A chunk for each document.
+    pub fn into_documents(self) -> impl Iterator<Item = Self> {
+        let ranges = self.range.map(|index| index..index + 1);
+        Self::cut(self.documents, self.clusters, self.assignments, ranges)
     }
 }

@@ -107,6 +107,20 @@ impl Documents {
         &self.words[self.bounds[documents.start]..self.bounds[documents.end]]
     }
 
+    /// Appends a topic for each of a document's tokens, with one draw for each token or segment.
+    pub(crate) fn assign(
+        &self,
+        index: usize,
+        mut draw: impl FnMut() -> u16,
+        topics: &mut Vec<u16>,
+    ) {
+        match self.kind {
+            ModelKind::Lda => topics.extend(self.get(index).iter().map(|_| draw())),
+            ModelKind::Sentence => (self.segments(index))
+                .for_each(|segment| topics.resize(topics.len() + segment.words.len(), draw())),
+        }
+    }
+
     pub(crate) fn draws(&self) -> u64 {
         self.draws
     }

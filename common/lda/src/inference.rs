@@ -15,6 +15,13 @@ const LEAST_COUNT: f32 = 0.1;
 pub struct TopicCounts(pub Vec<(u16, f32)>);
 
 impl TopicCounts {
+    /// With topic `k` under the number `numbers[k]`.
+    pub fn renumbered(mut self, numbers: &[u16]) -> Self {
+        (self.0.iter_mut()).for_each(|cell| cell.0 = numbers[usize::from(cell.0)]);
+        self.0.sort_unstable_by_key(|cell| cell.0);
+        self
+    }
+
     pub(crate) fn of(expected: &[Lanes]) -> Self {
         let all = (0..).zip(expected.iter().flat_map(|lanes| lanes.0));
         Self(all.filter(|&(_, n)| n >= LEAST_COUNT).collect())

@@ -10,6 +10,7 @@
 //! Parallel parts run on the caller's current rayon pool.
 
 mod chain;
+mod clustered;
 mod convergence;
 mod delta;
 mod documents;
@@ -35,6 +36,7 @@ mod warm_up;
 mod wire;
 
 pub use chain::Chain;
+pub use clustered::{BACKGROUND, BACKGROUND_PRIOR, CLUSTER_PRIOR, CLUSTERED_SWEEPS};
 pub use delta::Delta;
 pub use documents::Documents;
 pub use error::Error;

@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, ensure};
 use crate::priors::Priors;
-use crate::rows::{BLOCK_WORDS, Block, Rows};
+use crate::rows::{BLOCK_WORDS, Block, RowSum, Rows};
 use crate::settings::PRIOR_RANGE;
 use crate::{Table, TopicCounts};
 
@@ -61,6 +61,28 @@ impl TopicModel {
         });
         let least = *PRIOR_RANGE.start();
         Self::new(Table::new(rows)?, vec![least; topics], least)
+    }
+
+    /// The model in which topic `k` has the number `numbers[k]`.
+    ///
+    /// # Panics
+    /// Unless `numbers` has each topic's number once.
+    pub fn renumbered(&self, numbers: &[u16]) -> Self {
+        let rows = Rows::build(self.words(), self.topics(), |index, rows| {
+            let (mut block, mut sum) = (Block::with_capacity(0), RowSum::new(self.topics()));
+            for word in (index * BLOCK_WORDS..).take(rows) {
+                (self.table.rows.row(word))
+                    .for_each(|(topic, count)| sum.add(numbers[topic].into(), count));
+                sum.drain_into(&mut block);
+            }
+            block
+        });
+        let mut alpha = vec![0.0; self.topics()];
+        for (&number, &own) in numbers.iter().zip(self.alpha()) {
+            alpha[usize::from(number)] = own;
+        }
+        let model = Table::new(rows).and_then(|table| Self::new(table, alpha, self.beta()));
+        model.expect("each topic has a number")
     }
 
     pub fn table(&self) -> &Table {

@@ -7,8 +7,9 @@ use crate::error::{Error, ensure};
 use crate::priors::{Histograms, Priors};
 use crate::rows::Rows;
 use crate::segments::more_smoothing;
+use crate::settings::PRIOR_RANGE;
 use crate::warm_up::{WarmUp, look_ahead};
-use crate::{Delta, Plan, Settings, Table, TopicModel};
+use crate::{BACKGROUND, BACKGROUND_PRIOR, Delta, Plan, Settings, Table, TopicModel};
 
 /// Learning the priors before the topics have formed lowers coherence.
 const PRIORS_FIRST_LEARNED: u32 = 20;
@@ -36,6 +37,8 @@ pub struct TrainerState {
     /// During the warm-up, the extrapolated counts that the next sweep samples against.
     ahead: Option<Arc<Table>>,
     convergence: Convergence,
+    /// The fit started from clusters, which a warm-up would undo.
+    is_clustered: bool,
 }
 
 impl Trainer {
@@ -52,12 +55,36 @@ impl Trainer {
             priors,
             ahead: None,
             convergence: Convergence::default(),
+            is_clustered: false,
         };
         Self {
             settings,
             table: Arc::new(table),
             state,
         }
+    }
+
+    /// Starts from the counts of every shard's [`Chain::start_in_clusters`](crate::Chain::start_in_clusters),
+    /// in a corpus that has so many documents with a token.
+    pub fn in_clusters(settings: Settings, table: Table, documents: u64) -> Self {
+        let mut trainer = Self::new(settings, table);
+        trainer.state.is_clustered = true;
+        trainer.set_background_prior(trainer.table.tokens(), documents);
+        trainer
+    }
+
+    fn set_background_prior(&mut self, draws: u64, documents: u64) {
+        let alpha = BACKGROUND_PRIOR * draws as f64 / documents.max(1) as f64;
+        let (least, most) = PRIOR_RANGE.into_inner();
+        self.state.priors.alpha[usize::from(BACKGROUND)] = alpha.clamp(least, most);
+    }
+
+    fn warm_up(&self) -> WarmUp {
+        let mut warm_up = WarmUp::of(&self.settings);
+        if self.state.is_clustered {
+            warm_up.sweeps = 0;
+        }
+        warm_up
     }
 
     pub fn resume(settings: Settings, state: TrainerState, table: Table) -> Result<Self, Error> {
@@ -86,8 +113,9 @@ impl Trainer {
             priors,
             ahead,
             convergence,
+            ..
         } = &self.state;
-        let (sweep, warm_up) = (sweeps_done + 1, WarmUp::of(&self.settings));
+        let (sweep, warm_up) = (sweeps_done + 1, self.warm_up());
         (*sweeps_done < self.sweep_limit() && !convergence.is_done()).then(|| {
             Arc::new(Plan {
                 seed: self.settings.seed,
@@ -115,7 +143,7 @@ impl Trainer {
             "the deltas do not cover every token once",
         )?;
 
-        let (sweep, warm_up) = (self.state.sweeps_done + 1, WarmUp::of(&self.settings));
+        let (sweep, warm_up) = (self.state.sweeps_done + 1, self.warm_up());
         if self.wants_histograms() {
             let histograms = deltas.iter().flat_map(|delta| &delta.histograms);
             self.state
@@ -135,6 +163,10 @@ impl Trainer {
             .then(|| Arc::new(look_ahead(&self.table, &table)));
         self.state.documents = sum(|delta| delta.documents);
         self.state.draws = sum(|delta| delta.draws);
+        if self.state.is_clustered {
+            // A sentence model's length is in segments, which only a sweep counts.
+            self.set_background_prior(self.state.draws, self.state.documents);
+        }
         self.state.sweeps_done = sweep;
         self.table = Arc::new(table);
         Ok(())

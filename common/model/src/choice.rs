@@ -51,6 +51,30 @@ pub struct Stability {
 }
 
 impl Choice {
+    /// For a K that came from the graph of the papers, with its model's scores. Nothing was tried
+    /// or held out, so its reason is [`Reason::Unscored`].
+    pub fn by_graph(topics: usize, papers: u64, coherence: &[f64], diversity: f64) -> Self {
+        let candidate = Candidate {
+            topics,
+            perplexity: None,
+            error: 0.0,
+            coherence: coherence.iter().sum::<f64>() / coherence.len().max(1) as f64,
+            diversity,
+        };
+        Self {
+            candidates: vec![candidate],
+            reason: Reason::Unscored,
+            trained_on: papers,
+            held_out: 0,
+            seeds: 0,
+        }
+    }
+
+    /// Whether K came from the graph of the papers, and not from trials.
+    pub fn is_by_graph(&self) -> bool {
+        self.seeds == 0
+    }
+
     /// Whether it is sound, and could have ended at this K.
     pub(crate) fn chose(&self, topics: usize) -> bool {
         let is_finite = |of: &Candidate| {

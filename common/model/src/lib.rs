@@ -11,9 +11,11 @@ mod error;
 mod frozen;
 pub mod layout;
 mod manifest;
+mod renumbering;
 mod rows;
 mod saved;
 mod staging;
+mod themes;
 mod workspace;
 
 pub use choice::{Candidate, Choice, Reason, Stability};
@@ -26,4 +28,5 @@ pub use manifest::Manifest;
 pub use rows::{BLOCK_ROWS, Block, RowWriter, read_blocks};
 pub use saved::{FORMAT_VERSION, ModelWriter, SavedModel};
 pub use staging::StagedRun;
+pub use themes::{ThemeTerm, Themes};
 pub use workspace::discard_unfinished;

@@ -9,7 +9,7 @@ use crate::frozen::Frozen;
 use crate::frozen::model::{self as stored, RowCounts};
 use crate::layout::{DOCUMENTS_FILE, DROPPED_FILE, FITTED_FILE, MODEL_FILES};
 use crate::rows::{Block, RowWriter, read_rows};
-use crate::{DocumentRow, Error, Fitted, Manifest, Result};
+use crate::{DocumentRow, Error, Fitted, Manifest, Result, Themes};
 
 /// The format of `model/` that this program writes, and the newest that it reads.
 pub const FORMAT_VERSION: u64 = 4;
@@ -40,12 +40,18 @@ impl ModelWriter {
     }
 
     pub fn finish(self, fitted: &Fitted) -> Result<()> {
+        self.finish_with(fitted, None)
+    }
+
+    /// [`finish`](Self::finish), for a model that may have been started from themes.
+    pub fn finish_with(self, fitted: &Fitted, themes: Option<&Themes>) -> Result<()> {
         let rows = RowCounts {
             documents: self.documents.finish()?,
             dropped: self.dropped.finish()?,
         };
         let path = self.folder.join(FITTED_FILE);
-        fs::write(&path, stored::write_fitted(rows, fitted)).map_err(Error::io("write", &path))?;
+        fs::write(&path, stored::write_fitted(rows, fitted, themes))
+            .map_err(Error::io("write", &path))?;
         Manifest::write(&self.folder, FORMAT_VERSION, &MODEL_FILES)
     }
 }
@@ -55,6 +61,7 @@ pub struct SavedModel {
     folder: PathBuf,
     rows: RowCounts,
     fitted: Fitted,
+    themes: Option<Themes>,
 }
 
 impl SavedModel {
@@ -67,20 +74,30 @@ impl SavedModel {
         manifest.verify(folder, &MODEL_FILES)?;
         let path = folder.join(FITTED_FILE);
         let bytes = fs::read(&path).map_err(Error::io("read", &path))?;
-        let (rows, fitted) = stored::read_fitted(manifest.format_version, &bytes)
+        let (rows, fitted, themes) = stored::read_fitted(manifest.format_version, &bytes)
             .map_err(|error| Error::damaged(&path, error))?;
-        if !fitted.is_consistent() || rows.documents < 2 {
+        let (topics, words) = (fitted.model.topics(), fitted.model.words());
+        if !fitted.is_consistent()
+            || themes.as_ref().is_some_and(|it| !it.fits(topics, words))
+            || rows.documents < 2
+        {
             return Err(Error::damaged(&path, "its parts do not belong together"));
         }
         Ok(Self {
             folder: folder.to_owned(),
             rows,
             fitted,
+            themes,
         })
     }
 
     pub fn fitted(&self) -> &Fitted {
         &self.fitted
+    }
+
+    /// Set if the model was started from themes.
+    pub fn themes(&self) -> Option<&Themes> {
+        self.themes.as_ref()
     }
 
     pub fn into_fitted(self) -> Fitted {

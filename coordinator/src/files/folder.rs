@@ -4,11 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use bytes::Bytes;
-use redian_corpus::NO_WORD_LEFT;
-use redian_lda::TopicCounts;
-use redian_model::{DocumentRow, Fitted, ModelWriter};
-use redian_proto::{JobSpec, frames};
-use redian_types::{Dropped, Record, TokenIds};
+use redian_proto::JobSpec;
+use redian_types::Record;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -16,23 +13,23 @@ use super::frame_file::{FrameReader, read_span};
 use super::shard_file::{ShardFile, Spans, read_summary};
 use super::spool::Shard;
 use super::{
-    AtPath, BARE, BareModel, CHECKPOINT, DRAFT, DROPPED, GIVEN_WORDS, PAPERS, PINS, RECORDS,
-    SHARDS, TRAINING_PLAN, VOCABULARY, read_value, sync_folder,
+    AtPath, BARE, BareModel, CHECKPOINT, DRAFT, GIVEN_WORDS, PAPERS, PINS, RECORDS, SHARDS,
+    TRAINING_PLAN, VOCABULARY, read_value,
 };
 use crate::scheduler::{Attachment, Checkpoint, Order, Scope, Vocabulary};
 use crate::{Error, Result};
 
 pub struct JobFolder {
-    path: PathBuf,
+    pub(super) path: PathBuf,
     /// Where each fit's model goes.
-    models: Vec<PathBuf>,
+    pub(super) models: Vec<PathBuf>,
     /// Where the corpus goes.
-    corpus: Option<PathBuf>,
+    pub(super) corpus: Option<PathBuf>,
     pub scope: Scope,
-    shards: Vec<Shard>,
+    pub(super) shards: Vec<Shard>,
     pins: Vec<u32>,
     assignments: Spans,
-    draft: Option<ShardFile>,
+    pub(super) draft: Option<ShardFile>,
 }
 
 impl JobFolder {
@@ -157,92 +154,6 @@ impl JobFolder {
         let mut records = FrameReader::open(self.path.join(RECORDS))?;
         Ok(std::iter::from_fn(move || records.next_value().transpose()))
     }
-
-    /// Each record's token ids, once a job has saved them.
-    pub fn token_ids(
-        &self,
-    ) -> Result<impl Iterator<Item = redian_model::Result<TokenIds>> + use<>> {
-        let path = self.path.join(VOCABULARY);
-        let (_, spans): (Vocabulary, _) = read_summary(&path)?;
-        Ok(token_ids(path, spans))
-    }
-
-    pub(crate) fn write_model(&mut self, fit: u32, fitted: &Fitted) -> Result<()> {
-        let draft = self.draft.take().expect(BEGUN);
-        let shards = (0..self.shards.len()).map(|shard| draft.get(shard));
-        self.write_documents(fit, fitted, shards)
-    }
-
-    /// Writes a fit's model, pairing the records with their topics a block at a time. The first
-    /// fit's corpus is written beside it.
-    pub fn write_documents(
-        &self,
-        fit: u32,
-        fitted: &Fitted,
-        blocks: impl Iterator<Item = Result<Vec<Option<TopicCounts>>>>,
-    ) -> Result<()> {
-        let mut corpus = Ok(());
-        rayon::in_place_scope(|scope| {
-            if let Some(folder) = self.corpus.as_ref().filter(|_| fit == 0) {
-                scope.spawn(|_| corpus = self.write_corpus(folder));
-            }
-            self.write_rows(fit, fitted, blocks)
-        })?;
-        corpus
-    }
-
-    fn write_corpus(&self, folder: &Path) -> Result<()> {
-        let path = self.path.join(VOCABULARY);
-        let (vocabulary, spans): (Vocabulary, _) = read_summary(&path)?;
-        let (papers, words) = (self.path.join(PAPERS), vocabulary.pipeline.words());
-        redian_corpus::complete(&papers, folder, words, token_ids(path, spans))?;
-        sync_folder(folder)
-    }
-
-    fn write_rows(
-        &self,
-        fit: u32,
-        fitted: &Fitted,
-        blocks: impl Iterator<Item = Result<Vec<Option<TopicCounts>>>>,
-    ) -> Result<()> {
-        let folder = &self.models[fit as usize];
-        let mut model = ModelWriter::create(folder)?;
-        let mut unread = FrameReader::open(self.path.join(DROPPED))?;
-        while let Some(dropped) = unread.next_value()? {
-            model.dropped(&dropped)?;
-        }
-        let mut records = self.records()?;
-        let cut_short = || Error::failed(format!("{} lacks records", self.path.display()));
-        for block in blocks {
-            for topics in block? {
-                let record = records.next().ok_or_else(cut_short)??;
-                match topics {
-                    Some(topics) => model.document(&DocumentRow::new(&record, topics))?,
-                    None => model.dropped(&Dropped {
-                        id: record.id,
-                        source: record.source,
-                        reason: NO_WORD_LEFT.into(),
-                    })?,
-                }
-            }
-        }
-        model.finish(fitted)?;
-        sync_folder(folder)
-    }
 }
 
-fn token_ids(path: PathBuf, shards: Spans) -> impl Iterator<Item = redian_model::Result<TokenIds>> {
-    let read = move |span| {
-        let bytes = read_span(&path, &span).map_err(|error| match error {
-            Error::Saved(error) => error,
-            Error::Failed(message) => redian_model::Error::Malformed(message),
-        })?;
-        frames::decode_all(&bytes)
-    };
-    shards.into_iter().map(read).flat_map(|shard| match shard {
-        Ok(documents) => documents.into_iter().map(Ok).collect(),
-        Err(error) => vec![Err(error)],
-    })
-}
-
-const BEGUN: &str = "the scheduler begins a draft before it fills one";
+pub(super) const BEGUN: &str = "the scheduler begins a draft before it fills one";

@@ -3,6 +3,7 @@
 mod bare;
 mod folder;
 mod frame_file;
+mod results;
 mod shard_file;
 mod spool;
 
@@ -34,6 +35,8 @@ const PAPERS: &str = "papers";
 const VOCABULARY: &str = "vocabulary";
 /// The results of the models trained so far. The file keeps the name that earlier releases gave it.
 pub(crate) const TRAINING_PLAN: &str = "course";
+/// A model whose themes are about to be numbered.
+const UNNUMBERED: &str = "unnumbered";
 const CHECKPOINT: &str = "checkpoint";
 /// The file that is being written. It is renamed when it is whole.
 const DRAFT: &str = "draft";

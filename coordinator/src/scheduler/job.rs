@@ -5,19 +5,21 @@ use std::collections::BTreeMap;
 use std::mem::{discriminant, replace};
 use std::sync::Arc;
 
+use bytes::Bytes;
 use redian_hotspots::{PairCounts, diversity};
 use redian_lda::{CorpusSize, Split, Table, TopicModel, Trainer};
-use redian_model::{Fitted, TermInYear};
-use redian_proto::{Broadcast, Fit, JobSpec, Outcome, ShardSize, Work};
+use redian_model::{Choice, Fitted, TermInYear, Themes};
+use redian_proto::{Broadcast, Fit, JobSpec, Outcome, ShardSize, Topics, Work};
 use redian_text::{Learner, Lexicon, Pipeline};
 
 use super::memory;
 use super::messages::{
     Action, Cadence, Checkpoint, Notice, Order, Phase, Policy, Prepared, Scope, Vocabulary,
 };
-use super::plan::{Next, Step, TrainingPlan, Trial};
+use super::plan::{Next, Purpose, Step, TrainingPlan, Trial};
 use super::round::{Describing, Expected, Round, Scoring, Sweeping};
 use super::slots::Held;
+use super::themes::ThemeFinder;
 use crate::BareModel;
 
 /// Why a round could not be closed.
@@ -39,6 +41,10 @@ pub struct Job {
     /// Known once the shards are encoded.
     pub size: CorpusSize,
     pub prepared: Option<Prepared>,
+    /// Of the model that has just been written.
+    pub written_themes: Option<Themes>,
+    /// Set if a fit needs the graph of the papers.
+    theme_finder: Option<ThemeFinder>,
     spec: JobSpec,
     scope: Scope,
     bare: bool,
@@ -56,7 +62,13 @@ pub struct Job {
 }
 
 impl Job {
-    pub fn new(order: Order, scope: Scope) -> Self {
+    pub fn new(mut order: Order, scope: Scope, actions: &mut Vec<Action>) -> Self {
+        order.spec.fits = order
+            .spec
+            .fits
+            .iter()
+            .map(|fit| order.spec.resolve(fit))
+            .collect();
         let is_of_this_job = |plan: &TrainingPlan| (plan.fit as usize) < order.spec.fits.len();
         let plan = order.course.filter(is_of_this_job).unwrap_or_default();
         let is_current = |saved: &Checkpoint| (saved.fit, saved.step) == (plan.fit, plan.step);
@@ -83,6 +95,8 @@ impl Job {
             vocabulary: None,
             checkpoint,
             prepared: None,
+            written_themes: None,
+            theme_finder: None,
             spec: order.spec,
             scope,
             bare: order.bare,
@@ -94,7 +108,7 @@ impl Job {
         {
             Some(vocabulary) => {
                 job.adopt(vocabulary);
-                job.encode_round()
+                job.first_round_on_words(job.theme_finder.is_some(), actions)
             }
             None => {
                 let learner = Learner::new(&job.spec.text, job.records());
@@ -151,6 +165,13 @@ impl Job {
         Some((&self.vocabulary.as_ref()?.pipeline, model))
     }
 
+    /// What the model in training starts from, if that is the themes. Trials start at random.
+    pub fn theme_start(&self) -> Option<Bytes> {
+        let is_trial = self.step.as_ref()?.purpose == Purpose::Trial;
+        let found = self.theme_finder.as_ref()?.found.as_ref()?;
+        (self.fit().starts_from_themes() && !is_trial).then(|| found.start.clone())
+    }
+
     pub fn is_counting(&self) -> bool {
         matches!(self.round, Round::Count(_))
     }
@@ -175,6 +196,14 @@ impl Job {
         outcome: Outcome,
         actions: &mut Vec<Action>,
     ) -> Result<(), String> {
+        if let (Round::SaveTokens, Some(finder), Outcome::Assignments(all)) =
+            (&self.round, &mut self.theme_finder, &outcome)
+        {
+            for (&shard, token_ids) in shards.iter().zip(all) {
+                let first = self.records[..shard].iter().copied().map(u64::from).sum();
+                (finder.add_shard(first, token_ids)).map_err(|error| error.to_string())?;
+            }
+        }
         let expected = Expected {
             words: self.size.words,
             records: &self.records,
@@ -216,6 +245,9 @@ impl Job {
                 let settings = self.step.clone().expect("a step was begun").settings;
                 let trainer = match self.checkpoint.clone() {
                     Some(saved) => Trainer::resume(settings, saved.trainer, table),
+                    None if self.theme_start().is_some() => {
+                        Ok(Trainer::in_clusters(settings, table, self.size.documents))
+                    }
                     None => Ok(Trainer::new(settings, table)),
                 };
                 self.train(Box::new(trainer.map_err(inconsistent)?), policy, actions)?
@@ -307,19 +339,28 @@ impl Job {
             entries: Arc::new(learned.entries),
         };
         self.adopt(vocabulary.clone());
-        if self.scope.saves_tokens {
-            actions.push(Action::BeginDraft);
-            return Ok(Round::SaveTokens);
-        }
-        if policy.checkpoints != Cadence::Never {
+        let saves_tokens = self.scope.saves_tokens || self.theme_finder.is_some();
+        if !saves_tokens && policy.checkpoints != Cadence::Never {
             actions.push(Action::SaveVocabulary(vocabulary));
         }
-        Ok(self.encode_round())
+        Ok(self.first_round_on_words(saves_tokens, actions))
+    }
+
+    fn first_round_on_words(&self, saves_tokens: bool, actions: &mut Vec<Action>) -> Round {
+        if !saves_tokens {
+            return self.encode_round();
+        }
+        actions.push(Action::BeginDraft);
+        Round::SaveTokens
     }
 
     fn adopt(&mut self, vocabulary: Vocabulary) {
         let learned = vocabulary.pipeline.words().len();
         self.size.words = self.scope.given_words.unwrap_or(learned);
+        let needs_graph = |fit: &Fit| fit.starts_from_themes() || fit.chooses_by_themes();
+        if self.spec.fits.iter().any(needs_graph) {
+            self.theme_finder = Some(ThemeFinder::new(self.records(), &vocabulary));
+        }
         self.broadcasts.clear();
         self.broadcast(Broadcast::Pipeline(
             vocabulary.pipeline.clone(),
@@ -370,6 +411,9 @@ impl Job {
             return Ok(Round::Over);
         }
         self.plan = TrainingPlan::of_fit(next);
+        if let Some(finder) = &mut self.theme_finder {
+            finder.found = None;
+        }
         self.next_step(policy, actions)
     }
 
@@ -386,12 +430,11 @@ impl Job {
         let is_model = |broadcast: &Broadcast| matches!(broadcast, Broadcast::Model(_));
         self.broadcasts
             .retain(|(_, broadcast)| !is_model(broadcast));
+        let fit = self.fit_by_graph(actions);
         if self.scope.only_prepares
-            && let Some((topics, choice)) = self
-                .plan
-                .choose_topics(self.fit(), &self.size)
-                .break_value()
+            && let Some((topics, choice)) = self.plan.choose_topics(&fit, &self.size).break_value()
         {
+            let choice = choice.or_else(|| self.choice_by_graph(&[], 0.0));
             self.prepared = self.vocabulary.take().map(|vocabulary| Prepared {
                 vocabulary,
                 topics,
@@ -399,7 +442,7 @@ impl Job {
             });
             return Ok(Round::Over);
         }
-        let step = match self.plan.next(self.fit(), &self.size) {
+        let step = match self.plan.next(&fit, &self.size) {
             Next::Train(step) => step,
             Next::Describe(result) if self.bare => {
                 let vocabulary = self.vocabulary.as_ref().expect("fits follow the text");
@@ -423,6 +466,12 @@ impl Job {
             }
         };
         memory::check_machine(&self.size, step.settings.topics, policy).map_err(Halt::Refused)?;
+        if let Some(finder) = &mut self.theme_finder
+            && fit.starts_from_themes()
+            && step.purpose != Purpose::Trial
+        {
+            finder.find(&fit, Some(step.settings.topics));
+        }
         self.step = Some(step.clone());
         let measured = self.sample.as_ref().map(|(split, _)| *split);
         if let Some(split) = step.split.filter(|&split| Some(split) != measured) {
@@ -430,6 +479,31 @@ impl Job {
         }
         self.broadcast(Broadcast::Fit(step.settings, step.split));
         Ok(Round::Count(Vec::new()))
+    }
+
+    /// The present fit, with the K that the graph gives if the graph is to choose it.
+    fn fit_by_graph(&mut self, actions: &mut Vec<Action>) -> Fit {
+        let mut fit = self.fit().clone();
+        if let Some(finder) = self
+            .theme_finder
+            .as_mut()
+            .filter(|_| fit.chooses_by_themes())
+        {
+            let is_new = finder.found.is_none();
+            let found = finder.find(&fit, None);
+            if is_new && (!found.are_clusters || found.topics == 2) {
+                let warning = "the papers do not fall into groups, so they are all one theme; add papers or their abstracts, or force a number of topics with --topics";
+                actions.push(Action::Notify(Notice::Warning(warning.into())));
+            }
+            (fit.seeds, fit.topics) = (Some(fit.seeds()), Topics::One(found.topics));
+        }
+        fit
+    }
+
+    fn choice_by_graph(&self, coherence: &[f64], diversity: f64) -> Option<Choice> {
+        let found = self.theme_finder.as_ref()?.found.as_ref()?;
+        let choice = || Choice::by_graph(found.topics, found.themes.papers, coherence, diversity);
+        self.fit().chooses_by_themes().then(choice)
     }
 
     fn train(
@@ -474,7 +548,7 @@ impl Job {
         });
     }
 
-    fn finish_fit(&self, describing: Describing, actions: &mut Vec<Action>) {
+    fn finish_fit(&mut self, describing: Describing, actions: &mut Vec<Action>) {
         let vocabulary = self.vocabulary.as_ref().expect("fits follow the text");
         let result = describing.result;
         let cell = |((word, year), documents)| TermInYear {
@@ -482,6 +556,12 @@ impl Job {
             year,
             documents,
         };
+        let coherence = describing
+            .cooccurrence
+            .expect("a job has a shard")
+            .coherence();
+        let choice =
+            (result.choice).or_else(|| self.choice_by_graph(&coherence, diversity(&result.model)));
         let fitted = Fitted {
             kind: self.spec.model,
             pipeline: (*vocabulary.pipeline).clone(),
@@ -490,16 +570,17 @@ impl Job {
             settings: self.fit().settings(result.model.topics()),
             model: Arc::unwrap_or_clone(result.model),
             sweeps: result.sweeps,
-            coherence: describing
-                .cooccurrence
-                .expect("a job has a shard")
-                .coherence(),
-            choice: result.choice,
+            coherence,
+            choice,
             stability: result.stability,
             terms_by_year: describing.terms.into_iter().map(cell).collect(),
             phrases: describing.pairs.best(),
             embedded: None,
         };
+        let found = self.theme_finder.as_ref().and_then(|it| it.found.as_ref());
+        self.written_themes = found
+            .filter(|_| self.fit().starts_from_themes())
+            .map(|it| it.themes.clone());
         actions.push(Action::WriteModel(self.plan.fit, Box::new(fitted)));
     }
 }

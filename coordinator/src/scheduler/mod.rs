@@ -16,7 +16,9 @@ mod plan;
 mod round;
 mod run;
 mod slots;
+mod themes;
 
+use redian_model::Themes;
 use std::mem::take;
 use std::time::Duration;
 
@@ -44,6 +46,7 @@ pub struct Scheduler {
     members: Members,
     run: Option<Run>,
     prepared: Option<Prepared>,
+    written_themes: Option<Themes>,
     stopping: bool,
     actions: Vec<Action>,
 }
@@ -59,6 +62,7 @@ impl Scheduler {
             members: Members::new(),
             run: None,
             prepared: None,
+            written_themes: None,
             stopping: false,
             actions: Vec::new(),
         }
@@ -74,7 +78,7 @@ impl Scheduler {
         for member in self.members.values_mut() {
             member.in_job = MemberInJob::default();
         }
-        self.run = Some(Run::new(order, scope, self.now));
+        self.run = Some(Run::new(order, scope, self.now, &mut self.actions));
         self.dispatch()
     }
 
@@ -98,6 +102,11 @@ impl Scheduler {
     /// The result of a job that only prepares, once it has ended.
     pub fn take_prepared(&mut self) -> Option<Prepared> {
         self.prepared.take()
+    }
+
+    /// Those of the model in the last [`Action::WriteModel`], if it was started from themes.
+    pub fn take_themes(&mut self) -> Option<Themes> {
+        self.written_themes.take()
     }
 
     pub fn status(&self) -> Option<Status> {
@@ -186,6 +195,7 @@ impl Scheduler {
         let Some(run) = &mut self.run else { return };
         let (members, actions) = (&mut self.members, &mut self.actions);
         let result = run.advance(self.now, members, &self.policy, self.stopping, actions);
+        self.written_themes = run.job.written_themes.take();
         if result.is_err() || run.job.is_over() {
             self.end(result);
         }
@@ -333,6 +343,11 @@ impl Scheduler {
         (task.id.sweep, task.id.attempt) = (job.sweep, job.attempt);
         task.owned = slots.owned_by(worker).map(|slot| slot.first).collect();
         task.briefings = job.broadcasts_since(std::mem::replace(last_broadcast, job.round_number));
+        if let (Work::Start, Some(themes)) = (&step.work, job.theme_start()) {
+            task.attachments
+                .resize(step.shards.len(), Default::default());
+            task.attachments.push(themes);
+        }
         task.work = step.work;
         task.shards = step.shards.iter().map(|&i| slots.0[i].first).collect();
         (pending.shards, pending.reaches) = (step.shards, step.reaches);

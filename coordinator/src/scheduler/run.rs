@@ -32,10 +32,10 @@ pub struct Run {
 }
 
 impl Run {
-    pub fn new(order: Order, scope: Scope, now: Duration) -> Self {
+    pub fn new(order: Order, scope: Scope, now: Duration, actions: &mut Vec<Action>) -> Self {
         Self {
             slots: Slots::new(&order.shards, &order.pins),
-            job: Job::new(order, scope),
+            job: Job::new(order, scope, actions),
             frontier: (0, 0, 0),
             saved_at: now,
             sweeps_since_move: 0,

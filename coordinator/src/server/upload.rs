@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 use prost::Message;
 use redian_proto::JobSpec;
 use redian_proto::v1::submit_request::Part;
-use redian_proto::v1::{Job, Model, Records, State, Submission, SubmitRequest};
+use redian_proto::v1::{Job, Records, State, Submission, SubmitRequest};
 use redian_records::{MAX_RECORD_BYTES, Paper, YEARS};
 use tokio::task::block_in_place;
 use tokio::time::timeout;
@@ -61,10 +61,10 @@ pub async fn receive(
     let Part::Settings(settings) = parts.next().await? else {
         return Err(wrong("an upload starts with its `settings`"));
     };
-    if Model::try_from(settings.model).is_err() {
-        return Err(wrong(
-            "this coordinator does not know that `model`; upgrade it",
-        ));
+    if let Some(field) = settings.unknown_value() {
+        return Err(wrong(format!(
+            "this coordinator does not know that `{field}`; upgrade it"
+        )));
     }
     let spec = JobSpec::from(settings.clone());
     spec.validate().map_err(wrong)?;

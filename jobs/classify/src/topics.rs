@@ -7,7 +7,7 @@ use redian_job::{Event, Options, Result, Stage};
 use redian_lda::TopicModel;
 use redian_model::classifier::{FeatureKind, Features};
 use redian_model::{FittedKind, SavedModel, layout};
-use redian_proto::Topics;
+use redian_proto::{Start, Topics};
 use redian_records::Record;
 use redian_text::Learned;
 use redian_train::LocalJob;
@@ -48,7 +48,7 @@ pub(crate) fn learn(
     job: &Job,
 ) -> Result<Features> {
     let mut options = options.clone();
-    if options.topics.is_none() {
+    if options.topics.is_none() && options.detail.is_none() {
         job.control.emit(Event::Stage(Stage::Count));
         let learned = segment(records, &options.text_settings()?, &job.control)?.learn()?;
         options.topics = Some(carried(&learned, classes, USUAL_TOPICS));
@@ -65,6 +65,9 @@ pub(crate) fn carried(learned: &Learned, classes: usize, usual: usize) -> Topics
 }
 
 pub(crate) fn fit(records: &[Record], options: &Options, job: &Job) -> Result<Features> {
+    let mut options = options.clone();
+    options.start.get_or_insert(Start::Random);
+    let options = &options;
     let mut spec = redian_job::local_spec(options)?;
     spec.keep_duplicates = true;
     let scratch = job.scratch_folder()?;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 use redian_analysis::Settings;
 use redian_hotspots::RankBy;
-use redian_proto::Topics;
+use redian_proto::{ChooseBy, Detail, Start, Topics};
 use redian_report::Language;
 use serde::{Deserialize, Serialize, Serializer};
 
@@ -156,7 +156,19 @@ pub struct Options {
     /// The number of topics (20), or the values to choose among (5,10,20 or 5..50) [default: auto]
     #[arg(long, value_name = "K", allow_negative_numbers = true)]
     pub topics: Option<Topics>,
-    /// Train for exactly N sweeps [default: until the model has settled]
+    /// How fine the themes are, where --topics is auto [default: normal]
+    #[arg(long, value_name = "LEVEL", ignore_case = true)]
+    pub detail: Option<Detail>,
+    /// Where training starts [default: themes; random with --sweeps, a prior, --pretokenized or another --model]
+    #[arg(long, value_name = "FROM", ignore_case = true)]
+    pub start: Option<Start>,
+    /// How --topics auto chooses K [default: themes; perplexity after a random start]
+    #[arg(long, value_name = "WAY", ignore_case = true)]
+    pub choose_by: Option<ChooseBy>,
+    /// How many resamples of the papers measure the themes' stability; 0 for none [default: 5]
+    #[arg(long, value_name = "N")]
+    pub resamples: Option<u32>,
+    /// Train for exactly N sweeps [default: 30 from themes; otherwise until the model has settled]
     #[arg(long, value_name = "N")]
     pub sweeps: Option<u32>,
     /// The seed of the random numbers [default: a fixed one]
@@ -165,7 +177,7 @@ pub struct Options {
     /// How many seeds to compare, to choose K and to measure stability [default: 3; 1 if K is given]
     #[arg(long, value_name = "N")]
     pub seeds: Option<u32>,
-    /// The prior weight of each topic in a document, from which learning starts [default: 5/K]
+    /// The prior weight of each topic in a document, from which learning starts [default: 5/K; from themes a fixed 1/K]
     #[arg(long, value_name = "A", allow_negative_numbers = true)]
     pub alpha: Option<f64>,
     /// The prior weight of each word in a topic [default: 0.01]

@@ -3,8 +3,8 @@
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use redian_model::{Fitted, FittedKind, VectorSource};
-use redian_proto::{Fit, Topics};
+use redian_model::{Choice, Fitted, FittedKind, Themes, VectorSource};
+use redian_proto::{ChooseBy, Fit, Start, Topics};
 use redian_records::ReadOptions;
 use redian_text::{TextSettings, WordList, read_word_list};
 
@@ -65,6 +65,11 @@ impl Options {
         if !self.is_embedded() && (self.embeddings.is_some() || self.senses) {
             return Err(Error::usage("--embeddings and --senses need --model etm"));
         }
+        if self.is_embedded() && self.start == Some(Start::Themes) {
+            return Err(Error::usage(
+                "--model etm starts from clusters of its word vectors; leave out --start",
+            ));
+        }
         self.fit().validate().map_err(Error::Usage)
     }
 
@@ -101,7 +106,21 @@ impl Options {
             beta: self.beta,
             fixed_priors: self.fixed_priors,
             learn_beta: self.learn_beta,
+            start: self.start.or(self.is_embedded().then_some(Start::Random)),
+            choose_by: self.choose_by,
+            detail: self.detail,
+            resamples: self.resamples,
         }
+    }
+
+    /// Spells out how a model was started and its K chosen, after [`adopt`](Self::adopt).
+    pub fn adopt_start(&mut self, themes: Option<&Themes>, choice: Option<&Choice>) {
+        self.start = Some(themes.map_or(Start::Random, |_| Start::Themes));
+        self.resamples = themes.map(|themes| themes.resamples);
+        self.choose_by = choice.map(|choice| match choice.is_by_graph() {
+            true => ChooseBy::Themes,
+            false => ChooseBy::Perplexity,
+        });
     }
 
     /// Spells out the settings with which a model was in fact made.

@@ -6,10 +6,10 @@ use std::time::Instant;
 use rayon::prelude::*;
 use redian_coordinator::scheduler::Prepared;
 use redian_coordinator::{JobFolder, Timing};
-use redian_hotspots::{Cooccurrence, Replicates, is_chinese, terms_by_year};
+use redian_hotspots::{Cooccurrence, Replicates, diversity, is_chinese, terms_by_year};
 use redian_job::{Control, Error, Event, Options, Result, Stage, memory};
 use redian_lda::TopicModel;
-use redian_model::{Embedded, Fitted, Senses, VectorSource};
+use redian_model::{Choice, Embedded, Fitted, Senses, VectorSource};
 use redian_neural::etm::{Etm, Trained};
 use redian_neural::{Stopped, Vectors};
 use redian_text::Segmented;
@@ -85,6 +85,11 @@ pub fn train(
         means: trained.means,
         senses: options.senses.then_some(found),
     };
+    let coherence = cooccurrence.coherence();
+    let choice = prepared.choice.map(|choice| match choice.is_by_graph() {
+        true => Choice::by_graph(etm.topics, choice.trained_on, &coherence, diversity(&model)),
+        false => choice,
+    });
     let fitted = Fitted {
         kind: Default::default(),
         pipeline: words.pipeline,
@@ -93,8 +98,8 @@ pub fn train(
         text_settings: prepared.vocabulary.settings,
         settings,
         sweeps: etm.epochs as u32,
-        coherence: cooccurrence.coherence(),
-        choice: prepared.choice,
+        coherence,
+        choice,
         stability: replicates.stability(),
         terms_by_year: terms_by_year(texts.iter().map(Vec::as_slice), &corpus.years),
         phrases: Vec::new(),

@@ -62,6 +62,9 @@ impl Request {
             let mut facts = RunFacts::default();
             if let Ok(saved) = SavedModel::open(&run.join(MODEL)) {
                 facts.options.adopt(saved.fitted());
+                facts
+                    .options
+                    .adopt_start(saved.themes(), saved.fitted().choice.as_ref());
             }
             facts
         });

@@ -105,6 +105,7 @@ pub fn describe(
         *time = (*time * 1e4).round() / 1e4;
     }
     facts.options.adopt(fitted);
+    (facts.options).adopt_start(saved.themes(), fitted.choice.as_ref());
     let has_priors = fitted.model_kind().has_priors();
     let json = RunJson {
         program: layout::PROGRAM,

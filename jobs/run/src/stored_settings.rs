@@ -2,7 +2,7 @@
 
 use redian_corpus::CorpusSettings;
 use redian_job::{Error, InputOptions, Options, Result, local_spec};
-use redian_proto::JobSpec;
+use redian_proto::{ChooseBy, JobSpec, Start, Topics};
 
 use crate::RunFacts;
 
@@ -71,6 +71,23 @@ fn inherited(flags: &Options, earlier: &RunFacts, corpus: &CorpusSettings) -> Op
     stored.fixed_priors &= !flags.learn_beta;
     stored.learn_beta &= !flags.fixed_priors;
     stored.senses &= flags.embeddings.is_none();
+    if flags
+        .topics
+        .as_ref()
+        .is_some_and(|topics| *topics != Topics::Auto)
+    {
+        (stored.detail, stored.choose_by) = (None, None);
+    }
+    match (flags.detail, flags.choose_by) {
+        (Some(_), _) | (_, Some(ChooseBy::Themes)) => {
+            (stored.topics, stored.choose_by) = (None, None)
+        }
+        (_, Some(_)) => stored.detail = None,
+        _ => {}
+    }
+    if flags.start == Some(Start::Random) || flags.is_embedded() {
+        (stored.start, stored.resamples) = (None, None);
+    }
     if flags.model.is_some() && flags.is_embedded() != stored.is_embedded() {
         (stored.alpha, stored.beta, stored.sweeps, stored.embeddings) = (None, None, None, None);
         (stored.fixed_priors, stored.learn_beta, stored.senses) = (false, false, false);

@@ -7,7 +7,9 @@ use std::sync::Arc;
 
 use crate::priors::Priors;
 use crate::rows::{Block, Rows};
-use crate::{Chain, Documents, InstructionSet, ModelKind, Plan, Sampler, Settings, Table};
+use crate::{
+    CLUSTER_PRIOR, Chain, Documents, InstructionSet, ModelKind, Plan, Sampler, Settings, Table,
+};
 
 pub(super) const COPIES: usize = 200_000;
 const BETA: f64 = 0.05;
@@ -18,6 +20,7 @@ struct Case {
     alpha: Vec<f64>,
     words: [u32; 3],
     start: [u16; 3],
+    cluster: Option<u16>,
 }
 
 impl Case {
@@ -49,6 +52,7 @@ impl Case {
             alpha: (0..topics).map(alpha).collect(),
             words,
             start: start.map(|topic| topic as u16),
+            cluster: None,
         }
     }
 
@@ -62,7 +66,10 @@ impl Case {
                 .count() as f64;
             let of_word = f64::from(self.counts[self.words[token] as usize][topic]);
             let in_topic: i32 = self.counts.iter().map(|row| row[topic]).sum();
-            (in_document - own + self.alpha[topic]) * (of_word - own + BETA)
+            let is_cluster = self.cluster == Some(topic as u16);
+            let alpha =
+                self.alpha[topic] + f64::from(is_cluster) * (3.0 * f64::from(CLUSTER_PRIOR)).ceil();
+            (in_document - own + alpha) * (of_word - own + BETA)
                 / (f64::from(in_topic) - own + 4.0 * BETA)
         };
         let weights: Vec<f64> = (0..self.alpha.len()).map(weight).collect();
@@ -106,6 +113,9 @@ impl Case {
             self.start.repeat(COPIES),
         )
         .unwrap();
+        if let Some(cluster) = self.cluster {
+            chain = chain.in_clusters(vec![cluster; COPIES]).unwrap();
+        }
         Sampler::new(instructions)
             .sweep(&plan, &mut [&mut chain])
             .unwrap();
@@ -191,4 +201,23 @@ fn draws_follow_the_sampling_formula() {
 #[test]
 fn segments_of_one_word_give_the_distribution_of_lda() {
     assert_lda_draws(ModelKind::Sentence, &[3, 20, 100, 257]);
+}
+
+#[test]
+fn a_cluster_raises_the_prior_of_its_topic_in_every_kernel() {
+    for (kind, topics) in [
+        (ModelKind::Lda, 20),
+        (ModelKind::Lda, 300),
+        (ModelKind::Sentence, 20),
+    ] {
+        // A topic that the document uses, and one that it does not.
+        for cluster in [1, 7] {
+            let mut case = Case::new(topics, [0, 1, 2], [0, topics - 1, 1]);
+            case.cluster = Some(cluster);
+            for instructions in InstructionSet::available() {
+                let name = format!("{kind:?}, K = {topics}, cluster {cluster}, {instructions}");
+                assert_as_expected(&case.expected(), &case.observed(kind, instructions), &name);
+            }
+        }
+    }
 }

@@ -9,7 +9,11 @@ use super::topics::{Embedded, TopicModel};
 use crate::{Fitted, FittedKind, Result, decode, encode};
 
 /// The contents of `fitted.bin`, in the present format.
-pub(crate) fn write_fitted(rows: RowCounts, fitted: &Fitted) -> Vec<u8> {
+pub(crate) fn write_fitted(
+    rows: RowCounts,
+    fitted: &Fitted,
+    themes: Option<&crate::Themes>,
+) -> Vec<u8> {
     let fitted = Fitted4 {
         kind: match fitted.model_kind() {
             FittedKind::Lda => Kind4::Lda,
@@ -19,16 +23,20 @@ pub(crate) fn write_fitted(rows: RowCounts, fitted: &Fitted) -> Vec<u8> {
         core: Frozen::freeze(fitted),
         phrases: Frozen::freeze(&fitted.phrases),
     };
-    encode(&(rows, fitted))
+    encode(&(rows, fitted, themes.map(Themes::freeze)))
 }
 
 /// Reads a `fitted.bin` of this format.
-pub(crate) fn read_fitted(version: u64, bytes: &[u8]) -> Result<(RowCounts, Fitted)> {
+pub(crate) fn read_fitted(
+    version: u64,
+    bytes: &[u8],
+) -> Result<(RowCounts, Fitted, Option<crate::Themes>)> {
     match version {
-        1 => decode::<(_, Fitted1)>(bytes).and_then(|(rows, it)| Ok((rows, it.thaw()?))),
-        2 => decode::<(_, Fitted2)>(bytes).and_then(|(rows, it)| Ok((rows, it.thaw()?))),
-        3 => decode::<(_, Fitted3)>(bytes).and_then(|(rows, it)| Ok((rows, it.thaw()?))),
-        _ => decode::<(_, Fitted4)>(bytes).and_then(|(rows, it)| Ok((rows, it.thaw()?))),
+        1 => decode::<(_, Fitted1)>(bytes).and_then(|(rows, it)| Ok((rows, it.thaw()?, None))),
+        2 => decode::<(_, Fitted2)>(bytes).and_then(|(rows, it)| Ok((rows, it.thaw()?, None))),
+        3 => decode::<(_, Fitted3)>(bytes).and_then(|(rows, it)| Ok((rows, it.thaw()?, None))),
+        _ => decode::<(_, Fitted4, Option<Themes>)>(bytes)
+            .and_then(|(rows, it, themes)| Ok((rows, it.thaw()?, themes.thaw()?))),
     }
 }
 
@@ -201,6 +209,23 @@ frozen! {
     struct Stability for crate::Stability {
         seeds: u32,
         cosines: Vec<f64>,
+    }
+
+    struct Themes for crate::Themes {
+        papers: u64,
+        neighbours: u32,
+        resolution: Option<f64>,
+        areas: Vec<Option<u32>>,
+        resamples: u32,
+        resample_stability: Vec<Option<f64>>,
+        terms: Vec<Vec<ThemeTerm>>,
+        trained_as: Vec<u16>,
+    }
+
+    struct ThemeTerm for crate::ThemeTerm {
+        word: u32,
+        documents: u64,
+        score: f64,
     }
 
     struct TermInYear for crate::TermInYear {

@@ -56,7 +56,13 @@ impl Writer<'_> {
             "本研究使用 redian {version} 对{period} {documents} 篇文献进行分析。",
         )];
         if overview.dropped > 0 {
-            let count = |cause| self.report.left_out.by_cause.get(&cause).map_or(0, |all| all.0);
+            let count = |cause| {
+                self.report
+                    .left_out
+                    .by_cause
+                    .get(&cause)
+                    .map_or(0, |all| all.0)
+            };
             let (duplicates, notices) = (count(Cause::Duplicate), count(Cause::Notice));
             let records = grouped(overview.documents.saturating_add(overview.dropped));
             let unusable = overview.dropped.saturating_sub(duplicates + notices);

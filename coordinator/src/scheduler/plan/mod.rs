@@ -10,7 +10,7 @@ use std::sync::Arc;
 use redian_hotspots::Replicates;
 use redian_lda::{CorpusSize, Settings, Split, TopicModel};
 use redian_model::{Choice, Stability};
-use redian_proto::{Fit, Topics};
+use redian_proto::{Fit, Start, Topics};
 use serde::{Deserialize, Serialize};
 
 use search::Search;
@@ -120,7 +120,9 @@ impl TrainingPlan {
             let (topics, choice) = selection::choose(tried, seeds, size.default_topics());
             return ControlFlow::Break((topics, Some(choice)));
         };
-        let mut settings = fit.settings(topics);
+        let mut plain = fit.clone();
+        plain.start = Some(Start::Random);
+        let mut settings = plain.settings(topics);
         settings.seed = settings.seed.wrapping_add(begun as u64);
         settings.sweeps.get_or_insert(TRIAL_SWEEPS);
         ControlFlow::Continue(Step {

@@ -58,7 +58,14 @@ pub fn fit(matrix: &Matrix, options: &Options, control: &Control) -> Result<Colu
 pub fn spec(options: &Options) -> Result<JobSpec> {
     let mut options = options.clone();
     options.vocabulary.pretokenized = true;
-    redian_job::spec(&options)
+    let spec = redian_job::spec(&options)?;
+    let fit = spec.resolve(&spec.fits[0]);
+    if fit.starts_from_themes() || fit.chooses_by_themes() {
+        return Err(Error::usage(
+            "a matrix of counts is fitted as plain LDA; to start from themes, mine the texts",
+        ));
+    }
+    Ok(spec)
 }
 
 #[doc(hidden)]

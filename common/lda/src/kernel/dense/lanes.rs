@@ -12,6 +12,7 @@ use super::MOST_TOPICS;
 use super::changes::{Changes, Move};
 use crate::Plan;
 use crate::chain::Chunk;
+use crate::clustered::cluster_prior;
 use crate::kernel::Topic;
 use crate::random::{Stream, Streams};
 use crate::simd::{LANES, Lanes, Simd, Vectorised};
@@ -87,6 +88,7 @@ impl<const WIDTH: usize> Vectorised for AtWidth<'_, WIDTH> {
         } = self.0;
         let Chunk {
             documents,
+            clusters,
             range,
             assignments,
         } = chunk;
@@ -137,6 +139,9 @@ impl<const WIDTH: usize> Vectorised for AtWidth<'_, WIDTH> {
                         next_token..next_token + length,
                         stream,
                     );
+                    if let Some((topic, prior)) = cluster_prior(documents, clusters, index) {
+                        sampling.lanes[lane as usize].weights[usize::from(topic as u8)] += prior;
+                    }
                     next_token += length;
                     rounds = rounds.min(length - 1);
                 } else {

@@ -55,7 +55,12 @@ pub(crate) fn sweep(
         (tokens as usize / (16 * rayon::current_num_threads())).clamp(1 << 13, 1 << 16);
     let chunks = chains.iter_mut().flat_map(|chain| {
         let ranges = chain.documents.split(chunk_tokens, 1 << 16);
-        Chunk::cut(&chain.documents, &mut chain.assignments, ranges)
+        Chunk::cut(
+            &chain.documents,
+            &chain.clusters,
+            &mut chain.assignments,
+            ranges,
+        )
     });
     run_in_parallel(chunks.collect(), &mut memory.changes, |chunk, changes| {
         let work = Work {

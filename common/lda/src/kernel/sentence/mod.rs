@@ -10,6 +10,7 @@ mod moves;
 #[cfg(test)]
 mod tests;
 
+use crate::clustered::cluster_prior;
 use std::array::from_fn;
 
 use self::likelihood::times;
@@ -46,7 +47,12 @@ pub(crate) fn sweep(
     let alpha = lanes_of(plan.priors.alpha.iter().copied());
     let chunks = chains.iter_mut().flat_map(|chain| {
         let ranges = chain.documents.split(1 << 14, usize::MAX / 2);
-        Chunk::cut(&chain.documents, &mut chain.assignments, ranges)
+        Chunk::cut(
+            &chain.documents,
+            &chain.clusters,
+            &mut chain.assignments,
+            ranges,
+        )
     });
     run_in_parallel(chunks.collect(), moves, |chunk, moves| {
         moves.make_room(words);
@@ -92,6 +98,10 @@ impl Vectorised for Work<'_> {
             for topic in documents.drawn(index, topics) {
                 used.push(topic);
                 *of_topic(&mut weights, topic) += 1.0;
+            }
+            if let Some((topic, prior)) = cluster_prior(documents, chunk.clusters, index) {
+                used.push(topic);
+                *of_topic(&mut weights, topic) += prior;
             }
             let mut stream = Stream::new(plan.seed, plan.sweep, documents.number(index));
             let mut start = 0;

@@ -56,7 +56,13 @@ pub(crate) fn sweep(
         .resize_with(CHUNKS_AT_ONCE * rayon::current_num_threads(), Vec::new);
     let mut chunks = chains.iter_mut().flat_map(|chain| {
         let ranges = chain.word_orders.iter().map(|order| order.range.clone());
-        Chunk::cut(&chain.documents, &mut chain.assignments, ranges).zip(&chain.word_orders)
+        Chunk::cut(
+            &chain.documents,
+            &chain.clusters,
+            &mut chain.assignments,
+            ranges,
+        )
+        .zip(&chain.word_orders)
     });
     let mut changes = Rows::sum(words, topics, &[]);
     loop {

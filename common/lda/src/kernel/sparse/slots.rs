@@ -2,6 +2,7 @@
 
 use crate::Plan;
 use crate::chain::Chunk;
+use crate::clustered::cluster_prior;
 use crate::random::Stream;
 use crate::simd::LANES;
 
@@ -59,14 +60,26 @@ impl Slots {
         self.groups.clear();
         let mut slot_of = vec![NONE; topics];
         let mut position = 0;
-        for (number, _, assignments) in chunk.into_documents() {
+        for one in chunk.into_documents() {
+            let (index, assignments) = (one.range.start, one.assignments);
+            let number = one.documents.number(index);
+            let prior = cluster_prior(one.documents, one.clusters, index);
+            // The prior has the first slot, which therefore never becomes empty.
+            let reserved = usize::from(prior.is_some());
             let first = self.groups.len();
             self.groups.resize(
-                first + assignments.len().min(2 * topics).div_ceil(LANES),
+                first
+                    + (reserved + assignments.len())
+                        .min(2 * topics)
+                        .div_ceil(LANES),
                 Group::default(),
             );
             let groups = &mut self.groups[first..];
-            let mut used = 0;
+            let mut used = reserved as u16;
+            if let Some((topic, prior)) = prior {
+                (groups[0].topics[0], groups[0].counts[0]) = (topic, prior);
+                slot_of[usize::from(topic)] = 0;
+            }
             for assignment in assignments.iter_mut() {
                 let known = &mut slot_of[usize::from(*assignment)];
                 let slot = used.min(*known);
@@ -91,7 +104,7 @@ impl Slots {
                 position,
                 first_group: first as u32,
                 used_slots: used,
-                crowded: assignments.len().min(topics) as u16,
+                crowded: (reserved + assignments.len()).min(topics) as u16,
             });
             position += assignments.len() as u32;
         }

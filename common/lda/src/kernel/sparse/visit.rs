@@ -81,6 +81,7 @@ impl Vectorised for Visit<'_> {
             plan,
             Chunk {
                 documents: chunk.documents,
+                clusters: chunk.clusters,
                 range: chunk.range,
                 assignments,
             },

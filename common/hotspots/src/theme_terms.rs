@@ -1,0 +1,109 @@
+//! The terms that set a theme's papers apart from the rest, by G² (Dunning, 1993).
+
+use foldhash::HashMap;
+use redian_lda::{BACKGROUND, TopicCounts};
+use redian_model::ThemeTerm;
+
+/// More than a name or a list shows, so that there is a choice among them.
+const TERMS: usize = 50;
+
+/// In how many of each theme's papers each word occurs.
+pub struct ThemeTermCounts {
+    /// By topic. The background has the papers that have no theme.
+    papers: Vec<u64>,
+    by_topic: Vec<HashMap<u32, u64>>,
+    by_word: Vec<u64>,
+}
+
+impl ThemeTermCounts {
+    pub fn new(topics: usize, words: usize) -> Self {
+        Self {
+            papers: vec![0; topics],
+            by_topic: vec![HashMap::default(); topics],
+            by_word: vec![0; words],
+        }
+    }
+
+    /// Counts a paper under its strongest topic other than the background.
+    pub fn add(&mut self, topics: &TopicCounts, mut words: Vec<u32>) {
+        let themes = topics.0.iter().rev().filter(|cell| cell.0 != BACKGROUND);
+        let strongest = themes.max_by(|a, b| a.1.total_cmp(&b.1));
+        let topic = usize::from(strongest.map_or(BACKGROUND, |cell| cell.0));
+        words.sort_unstable();
+        words.dedup();
+        self.papers[topic] += 1;
+        for word in words {
+            self.by_word[word as usize] += 1;
+            *self.by_topic[topic].entry(word).or_default() += 1;
+        }
+    }
+
+    /// By topic, the best first. Only terms that are commoner in the theme than elsewhere.
+    pub fn best(&self) -> Vec<Vec<ThemeTerm>> {
+        let all: u64 = self.papers.iter().sum();
+        let of_topic = |(topic, counts): (usize, &HashMap<u32, u64>)| {
+            let own = self.papers[topic];
+            let term = |(&word, &documents): (&u32, &u64)| {
+                let everywhere = self.by_word[word as usize];
+                let elsewhere = everywhere - documents;
+                // A theme that has every paper is set apart by nothing, and gets its commonest terms.
+                let is_telling = own == all || documents * (all - own) > elsewhere * own;
+                let score = log_likelihood(documents, own) + log_likelihood(elsewhere, all - own)
+                    - log_likelihood(everywhere, all);
+                (is_telling && topic != usize::from(BACKGROUND)).then_some(ThemeTerm {
+                    word,
+                    documents,
+                    score: 2.0 * score,
+                })
+            };
+            let mut terms = Vec::from_iter(counts.iter().filter_map(term));
+            let tie = |term: &ThemeTerm| (!term.documents, term.word);
+            terms.sort_unstable_by(|a, b| b.score.total_cmp(&a.score).then(tie(a).cmp(&tie(b))));
+            terms.truncate(TERMS);
+            terms
+        };
+        self.by_topic.iter().enumerate().map(of_topic).collect()
+    }
+}
+
+/// Of so many hits in so many trials, at the rate that fits them best.
+fn log_likelihood(hits: u64, trials: u64) -> f64 {
+    let part = |count: u64| match count {
+        0 => 0.0,
+        _ => count as f64 * libm::log(count as f64 / trials as f64),
+    };
+    part(hits) + part(trials - hits)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_score_is_that_of_the_two_by_two_table() {
+        let mut counts = ThemeTermCounts::new(3, 3);
+        for paper in 0..30 {
+            let (theme, has_word) = if paper < 10 {
+                (1, paper < 8)
+            } else {
+                (2, paper < 13)
+            };
+            // The background outweighs every theme, and word 0 is in every paper.
+            let topics = TopicCounts(vec![(0, 9.0), (theme, 2.0)]);
+            counts.add(&topics, if has_word { vec![0, 1, 1] } else { vec![0, 2] });
+        }
+        let cells: [(f64, f64); 4] = [(8.0, 110.0), (2.0, 190.0), (3.0, 220.0), (17.0, 380.0)];
+        let expected: f64 = cells
+            .iter()
+            .map(|(seen, margins)| 2.0 * seen * (30.0 * seen / margins).ln())
+            .sum();
+        let best = counts.best();
+        let words =
+            |topic: usize| Vec::from_iter(best[topic].iter().map(|it| (it.word, it.documents)));
+        assert_eq!(
+            [words(0), words(1), words(2)],
+            [vec![], vec![(1, 8)], vec![(2, 17)]]
+        );
+        assert!((best[1][0].score - expected).abs() < 1e-9);
+    }
+}

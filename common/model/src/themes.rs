@@ -1,0 +1,62 @@
+//! What a model that was started from themes holds besides its topics.
+//!
+//! In such a model the background is topic 0, and the themes are numbered from 1 by their heat.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Themes {
+    /// The papers in the graph: all that have a word, or a sample of a large corpus.
+    pub papers: u64,
+    /// Each was linked to at most so many nearest papers.
+    pub neighbours: u32,
+    /// Leiden's resolution, if the graph decided K. Otherwise it was cut into K − 1 clusters.
+    pub resolution: Option<f64>,
+    /// By topic, from 1 in the order of their hottest themes. None for the background, and for
+    /// every topic where there are few themes.
+    pub areas: Vec<Option<u32>>,
+    /// How many resamples of the papers were clustered.
+    pub resamples: u32,
+    /// By topic: the mean Jaccard index of its cluster with the most similar one of each resample.
+    /// None for the background, and without resamples.
+    pub resample_stability: Vec<Option<f64>>,
+    /// By topic: the terms that set its papers apart from the rest, the best first. The background
+    /// has none. A paper belongs to its strongest topic other than the background.
+    pub terms: Vec<Vec<ThemeTerm>>,
+    /// By topic: its number in training. The rounding of a document's weights depends on the order
+    /// of the topics, so new documents are weighed in that order too.
+    pub trained_as: Vec<u16>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ThemeTerm {
+    pub word: u32,
+    /// The theme's papers that have it.
+    pub documents: u64,
+    /// G², the log-likelihood ratio of that number against the other papers'.
+    pub score: f64,
+}
+
+impl Themes {
+    pub(crate) fn fits(&self, topics: usize, words: usize) -> bool {
+        let mut order = self.trained_as.clone();
+        order.sort_unstable();
+        let is_sound = |term: &ThemeTerm| (term.word as usize) < words && term.score.is_finite();
+        let is_share = |value: &f64| (0.0..1.001).contains(value);
+        order.into_iter().map(usize::from).eq(0..topics)
+            && [
+                self.areas.len(),
+                self.resample_stability.len(),
+                self.terms.len(),
+            ] == [topics; 3]
+            && self
+                .areas
+                .iter()
+                .flatten()
+                .all(|&area| (1..topics).contains(&(area as usize)))
+            && self.resample_stability.iter().flatten().all(is_share)
+            && self.resolution.is_none_or(f64::is_finite)
+            && self.terms.iter().flatten().all(is_sound)
+    }
+}
