@@ -27,6 +27,7 @@ pub enum Arguments {
     mut_arg("start", |flag| flag.help("Where training the topics starts [default: random]")),
     mut_arg("resamples", |flag| flag.hide(true)),
     mut_arg("rank_by", |flag| flag.hide(true)),
+    mut_arg("periods", |flag| flag.hide(true)),
     mut_arg("lang", |flag| flag.hide(true)),
     mut_arg("from", |flag| flag.hide(true)),
     mut_arg("defaults", |flag| flag.hide(true)),

@@ -107,7 +107,7 @@ impl JobFolder {
         let mut numbers = vec![BACKGROUND; topics];
         let mut hotspots = redian_hotspots::rank(&saved)?.hotspots;
         hotspots.retain(|hotspot| hotspot.topic != usize::from(BACKGROUND));
-        hotspots.sort_by(|a, b| b.share.total_cmp(&a.share));
+        hotspots.sort_by_key(|hotspot| hotspot.heat_rank);
         for (hotspot, number) in hotspots.iter().zip(1..) {
             numbers[hotspot.topic] = number;
         }
