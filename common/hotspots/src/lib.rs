@@ -26,6 +26,7 @@ mod spelling;
 mod stage;
 mod stream;
 mod student;
+mod theme_terms;
 mod words;
 
 pub use bursts::{Burst, terms_by_year};
@@ -45,4 +46,5 @@ pub use replicates::Replicates;
 pub use similarity::best_matches;
 pub use stage::Stage;
 pub use stream::map_in_order;
+pub use theme_terms::ThemeTermCounts;
 pub use words::{ScoredWord, WordScores};
