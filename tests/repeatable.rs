@@ -43,6 +43,12 @@ fn chinese_and_english_papers_repeat() {
 }
 
 #[test]
+fn themes_that_the_graph_counts_repeat() {
+    let scratch = Scratch::with_planted();
+    assert_repeats(&scratch, "mine planted.txt --pretokenized --start themes");
+}
+
+#[test]
 fn sentence_models_repeat() {
     let mine = "mine papers.jsonl --model sentence --topics 9";
     assert_repeats(&Scratch::with_example(), mine);

@@ -168,3 +168,21 @@ fn change_bytes(scratch: Scratch) {
     }
     assert!(used > 0 && refused > 0);
 }
+
+#[test]
+fn every_model_from_themes_opens_and_means_what_it_meant() {
+    for version in (4..=redian_model::FORMAT_VERSION).map(|version| format!("{version}-themes")) {
+        let scratch = with_fixture(&version);
+        scratch.write("banks.txt", fs::read(fixture("banks.txt")).unwrap());
+        let saved = fs::read(fixture(&format!("format-{version}/documents.csv")));
+        scratch.write("saved.csv", saved.unwrap());
+        scratch.ok("report run");
+        let inferred = rows(&scratch.ok("infer run banks.txt").stdout);
+        for found in [scratch.table("run/documents.csv"), inferred] {
+            let saved = scratch.table("saved.csv");
+            for name in ["id", "topic", "weight", "background"] {
+                assert_eq!(column(&found, name), column(&saved, name));
+            }
+        }
+    }
+}

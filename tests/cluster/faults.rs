@@ -273,3 +273,21 @@ fn sigterm_lets_the_coordinator_save() {
         u64::from(SWEEPS - reached)
     );
 }
+
+#[test]
+fn a_job_from_themes_outlives_its_coordinator_and_its_worker() {
+    let scratch = Scratch::with_planted();
+    let job = format!("{} --start themes", job(SWEEPS));
+    scratch.ok(&format!("mine {job} --out local"));
+    let mut cluster = Cluster::start(&scratch, &format!("--checkpoint-every {CHECKPOINT}"));
+    let mut worker = cluster.worker("a");
+    let mut submit = cluster.background(&format!("submit {job} --out remote"));
+    cluster.wait_for_sweep(CHECKPOINT + 3);
+    cluster.coordinator.kill();
+    worker.kill();
+    cluster.restart();
+    let _worker = cluster.worker("b");
+    submit.finish().succeeded();
+    assert!((1..u64::from(SWEEPS)).contains(&cluster.metric("redian_sweeps_total")));
+    scratch.assert_same_results("local", "remote");
+}

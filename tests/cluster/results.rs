@@ -144,3 +144,13 @@ fn notices_are_left_out_or_kept_as_on_one_machine() {
         assert_eq!(scratch.json("remote/run.json")["read"]["notices"], count);
     }
 }
+
+#[test]
+fn themes_with_their_resamples_and_other_seeds() {
+    let scratch = Scratch::with_planted();
+    assert_same_on_any_workers(
+        &scratch,
+        "planted.txt --pretokenized --start themes --shard-size 10",
+    );
+    assert_eq!(scratch.json("remote/run.json")["settings"]["resamples"], 5);
+}

@@ -286,3 +286,11 @@ def test_the_manuals_examples_run(spark):
     # Spark takes relative paths from where it started.
     os.chdir(spark.sparkContext._jvm.System.getProperty("user.dir"))
     assert len(run_examples("docs/spark.md")["run"].hotspots) == 8
+
+
+def test_mine_finds_the_themes_that_one_machine_finds(spark):
+    papers = pd.DataFrame(records())[["id", "title", "abstract", "year"]]
+    expected = redian.mine(papers, "expected", corpus=False)
+    run = redian.spark.mine(spark.createDataFrame(papers), "run")
+    assert run.info["settings"]["start"] == "themes"
+    assert_same_run(run.folder, expected.folder)

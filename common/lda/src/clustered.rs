@@ -14,7 +14,7 @@ pub const CLUSTERED_SWEEPS: u32 = 30;
 /// The background's α, as a part of a document's mean length.
 pub const BACKGROUND_PRIOR: f64 = 0.3;
 /// What a document's own cluster adds to its α while training, as a part of its length.
-pub const CLUSTER_PRIOR: f32 = 0.5;
+pub const CLUSTER_PRIOR: f32 = 1.0;
 
 impl Chain {
     /// The assignments before the first sweep: half in the background, and half in the topic of

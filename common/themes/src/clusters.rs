@@ -56,7 +56,12 @@ pub fn find(sample: &Sample, neighbours: &Neighbours, count: Count, resamples: u
             labels.into_iter().map(Some).collect()
         }
     };
-    let graph = neighbours.graph(&Vec::from_iter(0..papers as u32));
+    let weigh: fn(f32) -> f32 = match count {
+        // Modularity overlooks a small theme unless its close links stand out.
+        Count::Natural(_) => |cosine| cosine * cosine.sqrt(),
+        Count::Exactly(_) => |cosine| cosine,
+    };
+    let graph = neighbours.graph(&Vec::from_iter(0..papers as u32), weigh);
     let mut labels = cluster(&graph, RUNS, 0);
     let found = labels.iter().flatten().max().map(|&last| last as usize + 1);
     if found.is_none() {
@@ -67,7 +72,8 @@ pub fn find(sample: &Sample, neighbours: &Neighbours, count: Count, resamples: u
         Count::Exactly(count) => (count, None),
     };
     let areas = areas(graph, &labels, clusters);
-    let resample = |papers: &[u32], seed| cluster(&neighbours.graph(papers), RESAMPLE_RUNS, seed);
+    let resample =
+        |papers: &[u32], seed| cluster(&neighbours.graph(papers, weigh), RESAMPLE_RUNS, seed);
     Clusters {
         count: clusters,
         are_found: found.is_some(),

@@ -46,8 +46,9 @@ impl Neighbours {
         links_for(self.papers())
     }
 
-    /// The graph among these papers, whose nodes are their places in the list.
-    pub(crate) fn graph(&self, papers: &[u32]) -> Graph {
+    /// The graph among these papers, whose nodes are their places in the list. `weigh` turns a
+    /// cosine into a link's weight.
+    pub(crate) fn graph(&self, papers: &[u32], weigh: fn(f32) -> f32) -> Graph {
         let mut nodes = vec![None; self.papers()];
         for (&paper, node) in papers.iter().zip(0..) {
             nodes[paper as usize] = Some(node);
@@ -59,7 +60,7 @@ impl Neighbours {
                 present.filter_map(|&(other, cosine)| Some((nodes[other as usize]?, cosine)));
             present.zip(0..most).map(move |((other, cosine), rank)| {
                 let fading = 1.0 - rank as f32 / most as f32;
-                (node, other, fading * cosine * cosine.sqrt())
+                (node, other, fading * weigh(cosine))
             })
         };
         Graph::new(papers.len(), || papers.iter().zip(0..).flat_map(links_of))

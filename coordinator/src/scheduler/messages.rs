@@ -119,6 +119,7 @@ pub enum Event {
 /// To be carried out in order.
 pub enum Action {
     /// Deliver the task, after attaching this for each of these shards.
+    /// An attachment that the task has beyond those of its shards stays.
     Send {
         worker: WorkerId,
         task: Box<Task>,

@@ -23,7 +23,7 @@ use std::mem::take;
 use std::time::Duration;
 
 use redian_lda::TopicModel;
-use redian_proto::{Outcome, Reply, Task, TaskId, Work};
+use redian_proto::{Outcome, Reply, Start, Task, TaskId, Work};
 use redian_text::Pipeline;
 use tracing::{debug, info, warn};
 
@@ -69,11 +69,15 @@ impl Scheduler {
     }
 
     /// Starts a job in place of any other. It has at least one shard and one fit.
-    pub fn start(&mut self, order: Order) -> Vec<Action> {
+    /// A fit that names no start has a random one here.
+    pub fn start(&mut self, mut order: Order) -> Vec<Action> {
+        for fit in &mut order.spec.fits {
+            fit.start.get_or_insert(Start::Random);
+        }
         self.start_within(order, Scope::default())
     }
 
-    /// [`start`](Self::start), for a job of another scope.
+    /// [`start`](Self::start), for a job of any scope, whose fits may start from themes by default.
     pub fn start_within(&mut self, order: Order, scope: Scope) -> Vec<Action> {
         for member in self.members.values_mut() {
             member.in_job = MemberInJob::default();

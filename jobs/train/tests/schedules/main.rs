@@ -11,7 +11,7 @@ use std::time::Duration;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use redian_coordinator::scheduler::{Cadence, Notice, Policy, WorkerId};
 use redian_lda::{Delta, ModelKind};
-use redian_proto::{Outcome, Reply, Topics};
+use redian_proto::{JobSpec, Outcome, Reply, Start, Topics};
 
 use corpus::{Corpus, Random, WORDS, spec};
 use world::{LEASE, Tamper, World};
@@ -158,20 +158,34 @@ fn pinned_shards_wait_for_their_own_worker_and_give_the_same_model() {
 
 #[test]
 fn faults_change_nothing_in_a_sentence_model() {
+    let mut job = spec(&[26]);
+    job.model = ModelKind::Sentence;
+    assert_faults_change_nothing(&job);
+}
+
+#[test]
+fn faults_change_nothing_in_models_that_start_from_themes() {
+    let mut job = spec(&[26, 4]);
+    job.fits
+        .iter_mut()
+        .for_each(|fit| fit.start = Some(Start::Themes));
+    (job.fits[0].topics, job.fits[0].seeds) = (Topics::Auto, Some(1));
+    assert_faults_change_nothing(&job);
+}
+
+fn assert_faults_change_nothing(job: &JobSpec) {
     on_one_thread(|corpus, pool| {
-        let mut job = spec(&[26]);
-        job.model = ModelKind::Sentence;
         let mut calm = World::new(corpus, job.clone(), policy(0, 1), pool);
         calm.spawn();
         assert_eq!(calm.finish(), Ok(()));
-        assert!(calm.disk.models != corpus.models(&spec(&[26])));
+        assert!(calm.disk.models[&0] != corpus.models(&spec(&[26]))[&0]);
         let mut resumed = 0;
         for seed in 0..60 {
             let mut world = World::new(corpus, job.clone(), policy(1 + seed % 5, u32::MAX), pool);
             (world.mishaps, world.random) = (seed % 20, Random(seed));
             let mut faults_left = 3;
             world.run_until(|world| {
-                let is_time = u64::from(world.scheduler.status().unwrap().sweep) > seed % 25;
+                let is_time = u64::from(world.scheduler.status().unwrap().sweep) >= seed % 26;
                 if is_time && faults_left > 0 && world.random.below(10) == 0 {
                     faults_left -= 1;
                     strike_at_random(world);

@@ -323,7 +323,9 @@ impl<'a> World<'a> {
                     Attachment::Records => Some(self.corpus.shards[*shard].1.clone()),
                     Attachment::Assignments => Some(disk.checkpoint.as_ref()?.1[shard].clone()),
                 };
-                task.attachments = shards.iter().filter_map(attachment).collect();
+                let attached: Vec<_> = shards.iter().filter_map(attachment).collect();
+                let more = task.attachments.drain(..).skip(attached.len());
+                task.attachments = attached.into_iter().chain(more).collect();
                 let slowness = self.processes.get(&worker).map_or(0, |p| p.slowness);
                 let bytes = Bytes::from(encode(&task));
                 let time = slowness * shards.len() as u64;
