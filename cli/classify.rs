@@ -126,7 +126,7 @@ fn test(
         apply,
     }: Test,
 ) -> Result<()> {
-    // So that a slip cannot overwrite an input or a classifier.
+    // The extension is checked so that a typing error cannot overwrite an input or a classifier.
     let is_svg = |path: &PathBuf| {
         path.extension()
             .is_some_and(|it| it.eq_ignore_ascii_case("svg"))

@@ -57,8 +57,8 @@ enum Command {
     Health(cluster::Remote),
 }
 
-/// Runs the command as a process's whole life, and returns its exit status. The first argument is
-/// the program's name.
+/// Runs the command, and returns its exit status. It takes over the process's signals. The first
+/// argument is the program's name.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     interrupt::survive_the_file_size_limit();
     let command = Command::command().version(version());
@@ -80,7 +80,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     };
     match result {
         Ok(()) => 0,
-        // The reader has all that it wants, as `head` does.
+        // The reader closed the pipe, as `head` does, which is no error.
         Err(Error::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => 0,
         Err(error) => {
             progress::say(&format!("error: {error}"));

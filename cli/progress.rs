@@ -12,13 +12,13 @@ const WARNINGS_SHOWN: u64 = 20;
 const SPINNER: &str = "{spinner} {prefix} {msg} {elapsed}";
 const BAR: &str = "{spinner} {prefix} [{bar:30}] {msg} {elapsed}";
 
-/// Prints a message. That nobody listens is no reason to fail.
+/// Prints a message, and ignores a closed standard error.
 pub fn say(message: &str) {
     let lines: Vec<String> = message.lines().map(printable).collect();
     let _ = writeln!(io::stderr(), "{}", lines.join("\n"));
 }
 
-/// Users' text, with nothing in it that a terminal would obey.
+/// Users' text without control characters, which a terminal would act on.
 pub fn printable(text: &str) -> String {
     text.replace(char::is_control, " ")
 }

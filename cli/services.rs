@@ -8,7 +8,7 @@ use redian_engine::{Control, Error, Result};
 use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::prelude::*;
 
-/// A service ends by itself sooner than this after a signal.
+/// After a signal, a service has this long to stop before the process is ended.
 const PATIENCE: Duration = Duration::from_secs(9);
 
 pub fn coordinator(options: &CoordinatorOptions) -> Result<()> {

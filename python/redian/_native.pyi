@@ -14,7 +14,7 @@ __all__ = [
     "Host",
     "Matrix",
     "Model",
-    "Part",
+    "Partition",
     "check_run",
     "command",
     "document_lengths",
@@ -104,8 +104,8 @@ class Host:
     def close(self) -> None: ...
 
 @final
-class Part:
-    def __new__(cls, ticket: str, scratch: _Path) -> Part: ...
+class Partition:
+    def __new__(cls, ticket: str, scratch: _Path) -> Partition: ...
     def add_counts(self, matrix: Matrix) -> None: ...
     def add_records(self, folder: _Path, before: int, threads: int) -> None: ...
     def refuse(self, message: str) -> None: ...

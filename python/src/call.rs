@@ -13,7 +13,8 @@ pyo3::import_exception!(redian._errors, Error);
 pyo3::import_exception!(redian._errors, UsageError);
 
 const POLL: Duration = Duration::from_millis(50);
-/// A job that waits for input never sees that it is cancelled, and is left to end by itself.
+/// How long to wait for a cancelled job. One that is blocked on input never notices, and is left to
+/// end by itself.
 const PATIENCE: Duration = Duration::from_secs(3);
 
 pub fn exception(error: redian_engine::Error) -> PyErr {

@@ -18,7 +18,7 @@ use pyo3::prelude::*;
 fn command(py: Python, arguments: Vec<OsString>) -> u8 {
     py.detach(|| {
         let status = redian_cli::run(arguments);
-        // Rust does this as a binary ends, and Python does not.
+        // A Rust binary flushes standard output when it exits, but Python does not do that for it.
         let _ = std::io::stdout().flush();
         status
     })
@@ -37,6 +37,6 @@ mod _native {
         command,
         counts::{Matrix, Model},
         runs::{check_run, document_lengths, export, infer, mine, papers, report, topic_weights},
-        spark::{Host, Part},
+        spark::{Host, Partition},
     };
 }

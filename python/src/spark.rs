@@ -72,16 +72,16 @@ impl Host {
 }
 
 #[pyclass(module = "redian._native")]
-pub struct Part(Option<cluster::Partition>);
+pub struct Partition(Option<cluster::Partition>);
 
-impl Part {
+impl Partition {
     fn open(&mut self) -> PyResult<&mut cluster::Partition> {
         self.0.as_mut().ok_or_else(closed)
     }
 }
 
 #[pymethods]
-impl Part {
+impl Partition {
     #[new]
     fn new(ticket: &str, scratch: PathBuf) -> PyResult<Self> {
         let part = cluster::Partition::new(ticket, &scratch).map_err(exception)?;

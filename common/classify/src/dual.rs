@@ -1,8 +1,8 @@
-//! Classes against the rest, by dual coordinate descent with shrinking (Hsieh et al., 2008).
+//! One-vs-rest SVMs, by dual coordinate descent with shrinking (Hsieh et al., 2008).
 //!
 //! For each class it minimises ½(‖w‖² + b²) + C Σ sᵢ max(0, 1 − yᵢ(w·xᵢ + b))², where sᵢ is a
-//! sample's weight. A step waits for memory and not for arithmetic, so `N` classes take theirs
-//! together, each in a lane of its own, with their weights side by side.
+//! sample's weight. A step is limited by memory and not by arithmetic, so `N` classes are solved
+//! together, each in a SIMD lane, with their weights side by side.
 
 use std::array::from_fn;
 
@@ -21,7 +21,7 @@ const PRELOADED_ROWS: usize = 16;
 /// All that a step needs of one sample, in one place.
 struct Variable<'a, const N: usize> {
     features: &'a Row,
-    /// That of its class, which is `N` or more if its class is not among these.
+    /// The lane of the sample's class, which is `N` or more if that class is in another block.
     lane: u32,
     /// ‖x‖², with 1 for the bias.
     curvature: f32,
@@ -38,7 +38,7 @@ impl<const N: usize> Variable<'_, N> {
 
 pub(crate) struct Dual<'a, const N: usize> {
     variables: Vec<Variable<'a, N>>,
-    /// 1, or in a lane without a class, one that every sample is beyond.
+    /// Each lane's margin: 1, or in an unused lane, a value that every sample exceeds.
     margins: [f32; N],
     pub planes: Planes<N>,
     random: Pcg64Mcg,
@@ -90,7 +90,7 @@ impl<'a, const N: usize> Dual<'a, N> {
                 let gradient: [f32; N] =
                     from_fn(|i| signs[i] * scores[i] - self.margins[i] + alpha[i] * softness);
                 if alpha == [0.0; N] && gradient.iter().all(|&slope| slope > shrink_above) {
-                    // Well beyond every margin: it is looked at again only before the end.
+                    // Shrinking: a sample far beyond every margin is skipped until the final check.
                     continue;
                 }
                 let projected: [f32; N] = from_fn(|i| match alpha[i] > 0.0 {

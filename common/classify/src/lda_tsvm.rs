@@ -44,9 +44,9 @@ pub struct Selection {
     pub trained: Trained,
     /// A place in [`Topics::target`].
     pub sweep: usize,
-    /// The source topics, the nearest first,
+    /// The source topics, the nearest first.
     pub ranking: Vec<usize>,
-    /// and how many of them were kept.
+    /// How many of the nearest source topics were kept.
     pub kept: usize,
 }
 

@@ -17,7 +17,7 @@ mod tuning;
 mod watch;
 
 pub use folds::Folds;
-pub use linear::{Linear, Verdict};
+pub use linear::{Linear, Prediction};
 pub use metrics::{Confusion, Scores};
 pub use self_training::{ENOUGH_TEXTS, SelfTrained, self_train};
 pub use svm::{Sample, Svm, Trained};
@@ -28,3 +28,6 @@ pub use watch::{Stopped, Watch};
 
 /// A text's features that are not zero, by rising number.
 pub type Row = [(u32, f32)];
+
+#[deprecated(note = "renamed to `Prediction`")]
+pub type Verdict = Prediction;

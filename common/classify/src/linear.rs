@@ -9,9 +9,9 @@ pub struct Linear {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Verdict {
+pub struct Prediction {
     pub class: usize,
-    /// The class's w·x + b: above 0 if its SVM claims the text, and 1 at its margin.
+    /// The class's w·x + b. It is above 0 on the class's side of its SVM, and 1 at the margin.
     pub score: f64,
 }
 
@@ -52,7 +52,7 @@ impl Linear {
     }
 
     /// None if no feature has a weight, since the biases alone would only guess.
-    pub fn predict(&self, features: &Row) -> Option<Verdict> {
+    pub fn predict(&self, features: &Row) -> Option<Prediction> {
         let has_weight = |&(feature, _): &(u32, f32)| {
             (self.weights(feature as usize).iter()).any(|&weight| weight != 0.0)
         };
@@ -60,11 +60,11 @@ impl Linear {
     }
 
     /// As [`predict`](Self::predict), for a softmax layer: the score is the class's probability.
-    pub fn predict_softmax(&self, features: &Row) -> Option<Verdict> {
-        let Verdict { class, score } = self.predict(features)?;
+    pub fn predict_softmax(&self, features: &Row) -> Option<Prediction> {
+        let Prediction { class, score } = self.predict(features)?;
         let odds = |other: f64| libm::exp(other - score);
         let score = 1.0 / self.scores(features).into_iter().map(odds).sum::<f64>();
-        Some(Verdict { class, score })
+        Some(Prediction { class, score })
     }
 
     /// Among the first `among` features, those that speak most for a class, the strongest first.
@@ -83,7 +83,7 @@ impl Linear {
 }
 
 /// The first among equals.
-pub(crate) fn best<T: Copy + PartialOrd + Into<f64>>(scores: &[T]) -> Verdict {
+pub(crate) fn best<T: Copy + PartialOrd + Into<f64>>(scores: &[T]) -> Prediction {
     let class = (1..scores.len()).fold(0, |best, class| {
         if scores[class] > scores[best] {
             class
@@ -91,7 +91,7 @@ pub(crate) fn best<T: Copy + PartialOrd + Into<f64>>(scores: &[T]) -> Verdict {
             best
         }
     });
-    Verdict {
+    Prediction {
         class,
         score: scores[class].into(),
     }

@@ -1,5 +1,5 @@
-//! Self-training: a classifier of the source labels the target, the surest texts first, and gives
-//! way in the end to one that has seen only the target.
+//! Self-training: a classifier of the source labels the target's texts, the most confident first.
+//! In the end it is replaced by one that is trained on the target alone.
 
 use rayon::prelude::*;
 
@@ -10,8 +10,8 @@ const ROUNDS: usize = 10;
 /// Until the last round the source stays in, with this part of the target's weight. Without it the
 /// classes may drift to some other division of the target, above all where one is small.
 const SOURCE_WEIGHT: f64 = 0.5;
-/// A class needs so many target texts to be learned from those alone. A smaller target leans on
-/// the source as if it had them.
+/// A class needs this many target texts to be learned from those alone. With fewer, the source is
+/// weighted as if the target had that many.
 pub const ENOUGH_TEXTS: usize = 100;
 
 pub struct SelfTrained {
@@ -95,7 +95,8 @@ fn score(model: &Linear, texts: &[&Row]) -> Vec<Vec<f64>> {
     texts.par_iter().map(|text| model.scores(text)).collect()
 }
 
-/// The source's classifier may lean far to one class, so the first round takes as many of each.
+/// The source's classifier may be biased to one class, so the first round takes equally many texts
+/// of each.
 fn estimate(scores: &[Vec<f64>], classes: usize, round: usize) -> Vec<f64> {
     if round == 1 {
         vec![1.0 / classes as f64; classes]
@@ -112,8 +113,8 @@ fn predicted_sizes(scores: &[Vec<f64>], classes: usize) -> Vec<usize> {
     sizes
 }
 
-/// Pairs of a text and a class. Those in which the class leads the others by most come first, until
-/// each class has its quota or no text is left in which it has the least lead.
+/// The most confident pairs of a text and a class. They are taken by the class's margin over the
+/// others, until each class has its quota or no text reaches the least margin.
 fn surest(scores: &[Vec<f64>], mut quotas: Vec<usize>, least_lead: f64) -> Vec<(usize, usize)> {
     let mut claims = Vec::with_capacity(scores.len() * quotas.len());
     for (text, scores) in scores.iter().enumerate() {

@@ -80,7 +80,7 @@ impl<'a> Domains<'a> {
 
 fn right(model: &Linear, samples: &[Sample]) -> usize {
     let is_right = |sample: &&Sample| {
-        (model.predict(sample.features)).is_some_and(|verdict| verdict.class == sample.class)
+        (model.predict(sample.features)).is_some_and(|prediction| prediction.class == sample.class)
     };
     samples.iter().filter(is_right).count()
 }

@@ -8,7 +8,7 @@ pub struct Stopped;
 
 #[derive(Clone, Copy)]
 pub struct Watch<'a> {
-    /// Hears of the steps that are done, and of all.
+    /// Called with the number of steps done and their total.
     pub progress: &'a (dyn Fn(u64, u64) + Sync),
     pub is_cancelled: &'a (dyn Fn() -> bool + Sync),
 }

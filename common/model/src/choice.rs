@@ -8,11 +8,11 @@ pub struct Choice {
     /// By rising K.
     pub candidates: Vec<Candidate>,
     pub reason: Reason,
-    /// The documents that each trial learned from: on a large corpus, a sample.
+    /// The number of documents that each trial learned from. On a large corpus they are a sample.
     pub trained_on: u64,
-    /// The documents that scored it.
+    /// The number of held-out documents that scored each trial.
     pub held_out: u64,
-    /// The trials of each K.
+    /// The number of trials of each K.
     pub seeds: u32,
 }
 
@@ -44,7 +44,7 @@ pub enum Reason {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Stability {
-    /// The fits that were compared, the saved one included.
+    /// The number of fits that were compared, the saved one included.
     pub seeds: u32,
     /// For each topic, the mean cosine of its φ with its best match in each other fit.
     pub cosines: Vec<f64>,

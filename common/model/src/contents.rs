@@ -24,7 +24,7 @@ pub struct Fitted {
     pub sweeps: u32,
     /// Each topic's NPMI.
     pub coherence: Vec<f64>,
-    /// Unless K was given.
+    /// How K was chosen. `None` if it was given.
     pub choice: Option<Choice>,
     pub stability: Option<Stability>,
     /// By word, and then by year.
@@ -65,7 +65,7 @@ pub struct WordPair {
     pub topic: u16,
     /// In their usual order.
     pub words: [u32; 2],
-    /// Those that hold both, and how many would by chance.
+    /// The number of segments that hold both words, and the number that would by chance.
     pub segments: u64,
     pub expected: f64,
     /// G², the log-likelihood ratio against chance.

@@ -9,13 +9,13 @@ const OTHER_INPUTS: usize = 2;
 /// Far above what training gives, and low enough that no sum overflows.
 const GREATEST_WEIGHT: f32 = 1e6;
 
-/// Beside this, the model's table holds φ in fixed point and no counts, and its priors are
-/// too small to matter.
+/// An ETM's inference network and word senses. Its [`TopicModel`] holds φ in fixed point in place
+/// of counts, with priors too small to matter.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Embedded {
     pub source: VectorSource,
     pub dimensions: usize,
-    /// Of the corpus.
+    /// The number of tokens in the corpus.
     pub tokens: u64,
     /// By input and hidden unit.
     pub inputs: Vec<f32>,

@@ -1,4 +1,4 @@
-//! Results are written out of sight, and appear only when they are complete.
+//! Results are written in a hidden folder, and appear only when they are complete.
 
 use std::fs::{self, File};
 use std::io;

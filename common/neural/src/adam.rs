@@ -4,7 +4,7 @@ use fearless_simd::{Level, dispatch};
 
 const DECAYS: (f32, f32) = (0.9, 0.999);
 const EPSILON: f32 = 1e-8;
-/// Keeps idle moments from decaying into subnormal numbers, on which some CPUs crawl.
+/// Keeps unused moments from decaying into subnormal numbers, which are very slow on some CPUs.
 const FLOOR: f32 = 1e-30;
 
 /// The moments of one array of weights.

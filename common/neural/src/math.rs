@@ -2,13 +2,13 @@
 
 use std::f32::consts::{FRAC_1_SQRT_2, LOG2_E};
 
-/// Below this, the product of two results could be subnormal, on which some CPUs crawl.
+/// Below this, the product of two results could be subnormal, which is very slow on some CPUs.
 const LEAST_EXPONENT: f32 = -35.0;
 
 /// eˣ for x up to 80, and never under e⁻³⁵.
 #[inline(always)]
 pub(crate) fn exp(x: f32) -> f32 {
-    /// A sum with this is rounded to a whole number, which then stands in its lowest bits.
+    /// Adding this rounds a float to a whole number, which is then in its lowest bits.
     const ROUNDER: f32 = 12_582_912.0;
     /// ln 2 in two parts, of which the first multiplies exactly.
     const LN_2: (f32, f32) = (355.0 / 512.0, -2.121_944_4e-4);

@@ -1,4 +1,4 @@
-//! Runs of units that keep together far beyond chance.
+//! Collocations: runs of units that occur together far more often than chance would have it.
 
 use foldhash::{HashMap, HashSet};
 
@@ -10,9 +10,11 @@ const MIN_COHESION: f64 = 0.42;
 const MIN_DOCUMENTS: u32 = 5;
 /// In a large sample a run must also be in one of this many documents.
 const ONE_DOCUMENT_IN: usize = 2000;
-/// Words that share a theme meet in either order. A pair must be this many times commoner in its own.
+/// Words that merely share a theme occur in either order, so a pair must be this many times
+/// commoner than its reverse.
 const MIN_ORDER_RATIO: u32 = 5;
-/// A run that goes on in one way in this share of its uses is a fragment, like "support vector".
+/// A run that is followed by the same unit in this share of its uses is a fragment, like "support
+/// vector".
 const FRAGMENT_SHARE: f64 = 0.8;
 /// A word that ends this share of a collocation's uses belongs to it however common it is, like
 /// the last of "hidden Markov model".

@@ -31,16 +31,16 @@ impl<'a> FromIterator<&'a str> for Lines {
     }
 }
 
-/// The length and the two ends of a string, which is the whole of one of up to 16 bytes. Most
-/// words are that short, and are found without a visit to their text.
+/// A string's length and its first and last eight bytes. They identify a string of up to 16 bytes,
+/// so most words are compared without reading their text.
 #[derive(Clone, Copy, PartialEq, Eq)]
-struct Outline {
+struct ShortKey {
     head: u64,
     tail: u64,
     length: u32,
 }
 
-impl Outline {
+impl ShortKey {
     const WHOLE: usize = 16;
 
     #[inline]
@@ -84,7 +84,7 @@ impl Outline {
 pub(crate) struct Interner {
     lines: Lines,
     ends: Vec<usize>,
-    ids: HashTable<(Outline, u32)>,
+    ids: HashTable<(ShortKey, u32)>,
     hasher: RandomState,
 }
 
@@ -99,12 +99,12 @@ impl Interner {
 
     #[inline]
     pub(crate) fn get(&self, text: &str) -> Option<u32> {
-        let outline = Outline::of(text);
-        let is_it = |&(other, id): &(Outline, u32)| {
-            other == outline && (text.len() <= Outline::WHOLE || self.text(id) == text)
+        let key = ShortKey::of(text);
+        let is_it = |&(other, id): &(ShortKey, u32)| {
+            other == key && (text.len() <= ShortKey::WHOLE || self.text(id) == text)
         };
         self.ids
-            .find(outline.hash(text, &self.hasher), is_it)
+            .find(key.hash(text, &self.hasher), is_it)
             .map(|&(_, id)| id)
     }
 
@@ -115,11 +115,11 @@ impl Interner {
 
     #[cold]
     fn insert(&mut self, text: &str) -> u32 {
-        let slot = (Outline::of(text), self.ends.len() as u32);
+        let slot = (ShortKey::of(text), self.ends.len() as u32);
         self.lines.push(text);
         self.ends.push(self.lines.0.len());
-        let hash = |&(outline, id): &(Outline, u32)| {
-            outline.hash(line(&self.lines, &self.ends, id), &self.hasher)
+        let hash = |&(key, id): &(ShortKey, u32)| {
+            key.hash(line(&self.lines, &self.ends, id), &self.hasher)
         };
         self.ids.insert_unique(hash(&slot), slot, hash);
         slot.1

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use crate::draft::Draft;
+use crate::builder::VocabularyBuilder;
 use crate::fold::script;
 use crate::interner::Counter;
 use crate::phrases::Candidates;
@@ -25,13 +25,13 @@ pub struct Learner {
     round: Round,
     question: Option<Arc<Question>>,
     sums: Sums,
-    draft: Draft,
+    builder: VocabularyBuilder,
     with_words: u64,
 }
 
 enum Round {
     Census,
-    /// A census after which no terms are sought.
+    /// Counts the pieces as a census does, but no terms are sought afterwards.
     PlainCensus,
     Terms {
         candidates: Candidates,
@@ -81,7 +81,7 @@ impl Learner {
             round: Round::Census,
             question: Some(Arc::new(Question(Ask::Census))),
             sums: Sums::default(),
-            draft: Draft::default(),
+            builder: VocabularyBuilder::default(),
             with_words: 0,
         }
     }
@@ -122,13 +122,13 @@ impl Learner {
         self.with_words = sums.with_words;
         match std::mem::replace(&mut self.round, Round::Done) {
             Round::Census | Round::PlainCensus if self.settings.pretokenized => {
-                self.draft = Draft::verbatim(&sums.pieces, &self.settings)
+                self.builder = VocabularyBuilder::verbatim(&sums.pieces, &self.settings)
             }
             Round::Census => self.ask_for_terms(&sums),
             Round::PlainCensus => {
                 let splitter = Lexicon::new(&self.settings).splitter();
-                self.draft = Draft::new(&sums.pieces, &self.settings, &splitter);
-                for entry in &mut self.draft.entries {
+                self.builder = VocabularyBuilder::new(&sums.pieces, &self.settings, &splitter);
+                for entry in &mut self.builder.entries {
                     (entry.cut).take_if(|cut| matches!(cut, Cut::AcademicStopWord | Cut::Number));
                 }
                 self.ask_for_words(Round::Recount);
@@ -137,8 +137,8 @@ impl Learner {
                 candidates,
                 has_keywords,
             } => {
-                candidates.settle(
-                    &mut self.draft,
+                candidates.accept_frequent(
+                    &mut self.builder,
                     &sums.values,
                     &sums.sample,
                     has_keywords,
@@ -159,15 +159,15 @@ impl Learner {
 
     fn ask_for_terms(&mut self, census: &Sums) {
         let splitter = Lexicon::new(&self.settings).splitter();
-        self.draft = Draft::new(&census.pieces, &self.settings, &splitter);
+        self.builder = VocabularyBuilder::new(&census.pieces, &self.settings, &splitter);
         let candidates = Candidates::new(
-            &mut self.draft,
+            &mut self.builder,
             &splitter,
             &census.keywords,
             &census.compounds,
             self.min_df.into(),
         );
-        // The documents with a script's commonest piece stand for those that are written in it.
+        // The number of documents in a script is estimated by that of its commonest piece.
         let mut written = [0; 2];
         for (piece, uses) in census.pieces.iter().filter(|(piece, _)| !piece.is_empty()) {
             written[script(piece)] = uses.documents.max(written[script(piece)]);
@@ -182,7 +182,7 @@ impl Learner {
             of: census.pieces.iter().map(|(_, uses)| uses.count).sum(),
         };
         self.question = Some(Arc::new(Question(Ask::Terms(
-            candidates.table(&self.draft),
+            candidates.table(&self.builder),
             sample,
         ))));
         self.sums.values = vec![Uses::default(); candidates.len()];
@@ -193,26 +193,26 @@ impl Learner {
     }
 
     fn ask_for_words(&mut self, round: Round) {
-        self.question = Some(Arc::new(Question(Ask::Words(self.draft.table()))));
-        self.sums.values = vec![Uses::default(); self.draft.entries.len()];
+        self.question = Some(Arc::new(Question(Ask::Words(self.builder.table()))));
+        self.sums.values = vec![Uses::default(); self.builder.entries.len()];
         self.round = round;
     }
 
     fn record(&mut self, uses: &[Uses]) {
-        for (entry, uses) in self.draft.entries.iter_mut().zip(uses) {
+        for (entry, uses) in self.builder.entries.iter_mut().zip(uses) {
             (entry.count, entry.documents) = (uses.count, uses.documents);
         }
     }
 
-    /// Returns whether any count will change for it.
+    /// Returns whether that changes any count, so that another round is needed.
     fn drop_rare_terms(&mut self) -> bool {
-        let Draft {
+        let VocabularyBuilder {
             terms,
             entries,
             rare_terms,
             units,
             ..
-        } = &mut self.draft;
+        } = &mut self.builder;
         let is_rare = |entry: &VocabularyEntry| {
             let found = matches!(
                 entry.origin,
@@ -258,10 +258,10 @@ impl Learner {
 
     pub(crate) fn cut(self) -> Learned {
         let (min_df, max_df) = (self.min_df, self.settings.max_df_for(self.documents));
-        let table = self.draft.table();
-        let mut ids = vec![NOTHING; self.draft.entries.len()];
+        let table = self.builder.table();
+        let mut ids = vec![NOTHING; self.builder.entries.len()];
         let rare_terms = self
-            .draft
+            .builder
             .rare_terms
             .into_iter()
             .map(|entry| VocabularyEntry {
@@ -269,7 +269,7 @@ impl Learner {
                 ..entry
             });
         let mut rows: Vec<(usize, VocabularyEntry)> = self
-            .draft
+            .builder
             .entries
             .into_iter()
             .chain(rare_terms)

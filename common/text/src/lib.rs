@@ -2,13 +2,13 @@
 //!
 //! A [`Segmenter`] reads each text once and leaves it as *pieces*: words of an alphabet, and the
 //! words of jieba's dictionary. All that depends on the corpus then works on integers. A
-//! [`Learner`] puts a few [`Question`]s to every shard and settles, from the summed [`Tally`]s,
+//! [`Learner`] puts a few [`Question`]s to every shard and decides, from the summed [`Tally`]s,
 //! which spellings are one *unit* (singular and plural), which runs of units are one *term*
 //! (keywords, compounds, collocations), and what is cut. The outcome is a [`Pipeline`], by which
 //! an [`Encoder`] turns any segmented text into word ids.
 
+mod builder;
 mod collocations;
-mod draft;
 mod entry;
 mod error;
 mod fold;

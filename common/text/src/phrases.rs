@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 use foldhash::{HashMap, HashSet};
 use redian_types::is_han;
 
+use crate::builder::VocabularyBuilder;
 use crate::collocations;
-use crate::draft::Draft;
 use crate::fold::script;
 use crate::interner::Counter;
 use crate::segment::PAUSE;
@@ -35,7 +35,7 @@ pub(crate) struct Candidates(BTreeMap<Vec<u32>, Candidate>);
 
 impl Candidates {
     pub(crate) fn new(
-        draft: &mut Draft,
+        builder: &mut VocabularyBuilder,
         splitter: &Splitter,
         keywords: &Counter<u64>,
         compounds: &Counter<u64>,
@@ -55,28 +55,29 @@ impl Candidates {
             .into_iter()
             .take(MAX_KEYWORDS)
         {
-            if let Some(run) = draft.run(&splitter.pieces(name)) {
+            if let Some(run) = builder.run(&splitter.pieces(name)) {
                 propose(run, name, Origin::Keyword, count);
             }
         }
-        // Those far under the cut cannot reach it even with their other spellings, and are most.
-        let likely = compounds
-            .iter()
-            .filter(|&(name, count)| count * 4 >= min_df || draft.solid_entry(name).is_some());
+        // Most candidates are so far under the cut that their other spellings could not lift them
+        // over it.
+        let likely = compounds.iter().filter(|&(name, count)| {
+            count * 4 >= min_df || builder.unhyphenated_entry(name).is_some()
+        });
         for (name, count) in commonest_first(likely) {
-            if let Some((run, name)) = trimmed_compound(draft, name, &splitter.pieces(name)) {
+            if let Some((run, name)) = trimmed_compound(builder, name, &splitter.pieces(name)) {
                 propose(run, name, Origin::Compound, count);
             }
         }
         runs.retain(|run, candidate| {
             let [unit] = run[..] else {
-                return draft.entry_of(run).is_none() && has_content(draft, run);
+                return builder.entry_of(run).is_none() && has_content(builder, run);
             };
-            let entry = &mut draft.entries[unit as usize];
+            let entry = &mut builder.entries[unit as usize];
             if entry.origin == Origin::Text {
                 entry.origin = Origin::Keyword;
             }
-            // Authors vouch for 禅 and R.
+            // A single character, such as 禅 or R, is kept if authors gave it as a keyword.
             entry
                 .cut
                 .take_if(|cut| *cut == Cut::SingleCharacter && candidate.proposed >= min_df);
@@ -90,21 +91,21 @@ impl Candidates {
     }
 
     /// The table whose values are the candidates' places.
-    pub(crate) fn table(&self, draft: &Draft) -> TermTable {
-        draft.table_of(self.0.keys().cloned().zip(0..).collect())
+    pub(crate) fn table(&self, builder: &VocabularyBuilder) -> TermTable {
+        builder.table_of(self.0.keys().cloned().zip(0..).collect())
     }
 
     /// Accepts the candidates that occur often enough, and the collocations of `sample` in each
     /// script that lacks keywords.
-    pub(crate) fn settle(
+    pub(crate) fn accept_frequent(
         self,
-        draft: &mut Draft,
+        builder: &mut VocabularyBuilder,
         uses: &[Uses],
         sample: &[Vec<u32>],
         has_keywords: [bool; 2],
         min_df: u64,
     ) {
-        let collocations = find_collocations(draft, sample, has_keywords);
+        let collocations = find_collocations(builder, sample, has_keywords);
         let mut hyphens = HashSet::default();
         for ((run, candidate), uses) in self.0.into_iter().zip(uses) {
             let Candidate {
@@ -115,14 +116,14 @@ impl Candidates {
             if origin == Origin::Compound && proposed * JOINED_ONE_IN < uses.count {
                 continue;
             }
-            if uses.documents >= min_df || draft.solid_entry(&names[0]).is_some() {
+            if uses.documents >= min_df || builder.unhyphenated_entry(&names[0]).is_some() {
                 if origin == Origin::Compound && names[0].matches('-').count() == run.len() - 1 {
                     hyphens.extend(run.windows(2).map(|pair| (pair[0], pair[1])));
                 }
-                accept(draft, run, names, origin, uses.count);
+                accept(builder, run, names, origin, uses.count);
             } else if origin == Origin::Keyword {
                 let entry = VocabularyEntry::new(names[0].clone(), origin);
-                draft.rare_terms.push(VocabularyEntry {
+                builder.rare_terms.push(VocabularyEntry {
                     count: uses.count,
                     documents: uses.documents,
                     ..entry
@@ -130,13 +131,13 @@ impl Candidates {
             }
         }
         for found in collocations {
-            if draft.entry_of(&found.run).is_none() {
+            if builder.entry_of(&found.run).is_none() {
                 let names = found
                     .spellings
                     .iter()
-                    .map(|spellings| name(draft, spellings, &hyphens))
+                    .map(|spellings| name(builder, spellings, &hyphens))
                     .collect();
-                accept(draft, found.run, names, Origin::Collocation, found.count);
+                accept(builder, found.run, names, Origin::Collocation, found.count);
             }
         }
     }
@@ -152,19 +153,19 @@ fn commonest_first<T: Ord>(counted: impl Iterator<Item = (T, u64)>) -> Vec<(T, u
         .collect()
 }
 
-/// A compound without the words that only cling to it, as in "graph-based", "SemEval-2020" and 在集上.
+/// A compound without the filler at its ends, as in "graph-based", "SemEval-2020" and 在集上.
 fn trimmed_compound<'a>(
-    draft: &Draft,
+    builder: &VocabularyBuilder,
     mut name: &'a str,
     pieces: &[String],
 ) -> Option<(Vec<u32>, &'a str)> {
-    let run = draft.run(pieces)?;
+    let run = builder.run(pieces)?;
     let chinese = name.starts_with(is_han);
-    let cut = |index: usize| draft.entries[run[index] as usize].cut;
+    let cut = |index: usize| builder.entries[run[index] as usize].cut;
 
     let clings = |index: usize| match cut(index) {
         Some(Cut::GeneralStopWord | Cut::AcademicStopWord) if chinese => {
-            draft.joins[run[index] as usize] != Joins::Anywhere
+            builder.joins[run[index] as usize] != Joins::Anywhere
         }
         Some(Cut::AcademicStopWord) => pieces[index].ends_with("ed"),
         Some(Cut::UserStopWord) => true,
@@ -190,21 +191,27 @@ fn trimmed_compound<'a>(
 }
 
 /// Whether a run holds more than stop words, numbers and punctuation.
-fn has_content(draft: &Draft, run: &[u32]) -> bool {
+fn has_content(builder: &VocabularyBuilder, run: &[u32]) -> bool {
     let count = |cut| {
         run.iter()
-            .filter(|&&unit| unit != PAUSE && draft.entries[unit as usize].cut == cut)
+            .filter(|&&unit| unit != PAUSE && builder.entries[unit as usize].cut == cut)
             .count()
     };
-    let opened = draft.joins[run[0] as usize] == Joins::First;
+    let opened = builder.joins[run[0] as usize] == Joins::First;
     count(None) > 0 || count(Some(Cut::SingleCharacter)) + usize::from(opened) > 1
 }
 
-fn accept(draft: &mut Draft, run: Vec<u32>, mut names: Vec<String>, origin: Origin, count: u64) {
+fn accept(
+    builder: &mut VocabularyBuilder,
+    run: Vec<u32>,
+    mut names: Vec<String>,
+    origin: Origin,
+    count: u64,
+) {
     let name = names.remove(0);
-    let id = if let Some(id) = draft.solid_entry(&name) {
-        draft.terms.insert(run, id);
-        let entry = &mut draft.entries[id as usize];
+    let id = if let Some(id) = builder.unhyphenated_entry(&name) {
+        builder.terms.insert(run, id);
+        let entry = &mut builder.entries[id as usize];
         if count > entry.count && matches!(entry.origin, Origin::Text | Origin::Keyword) {
             entry.count = count;
             entry.rename(name);
@@ -213,9 +220,9 @@ fn accept(draft: &mut Draft, run: Vec<u32>, mut names: Vec<String>, origin: Orig
         }
         id
     } else {
-        draft.add_term(run, name, origin)
+        builder.add_term(run, name, origin)
     };
-    draft.entries[id as usize].forms.append(&mut names);
+    builder.entries[id as usize].forms.append(&mut names);
 }
 
 struct Collocation {
@@ -226,7 +233,7 @@ struct Collocation {
 }
 
 fn find_collocations(
-    draft: &Draft,
+    builder: &VocabularyBuilder,
     sample: &[Vec<u32>],
     has_keywords: [bool; 2],
 ) -> Vec<Collocation> {
@@ -238,11 +245,11 @@ fn find_collocations(
         }
     };
     let free_units: Vec<u32> = (0..)
-        .zip(draft.joins.iter().zip(&draft.entries))
+        .zip(builder.joins.iter().zip(&builder.entries))
         .map(free_unit)
         .collect();
-    // So far the draft's terms are those of the lists, which no collocation may reach into.
-    let listed = Matcher::new(&draft.table());
+    // So far the only terms are those of the word lists, and no collocation may overlap them.
+    let listed = Matcher::new(&builder.table());
     let usable = |document: &Vec<u32>| {
         let units = listed.units(document);
         let mut free: Vec<u32> = units
@@ -255,11 +262,11 @@ fn find_collocations(
     let documents: Vec<Vec<u32>> = sample.iter().map(usable).collect();
     let mut found = Vec::new();
     for (length, places) in collocations::find(&documents, |unit| {
-        draft.joins[unit as usize] == Joins::Anywhere
+        builder.joins[unit as usize] == Joins::Anywhere
     }) {
         let (document, at) = places[0];
         let run = documents[document][at..at + length].to_vec();
-        if has_content(draft, &run) {
+        if has_content(builder, &run) {
             let mut spelled: HashMap<&[u32], u64> = HashMap::default();
             for &(document, at) in &places {
                 *spelled
@@ -281,12 +288,15 @@ fn find_collocations(
     found
 }
 
-fn name(draft: &Draft, spellings: &[u32], hyphens: &HashSet<(u32, u32)>) -> String {
-    let mut name = draft.spellings.text(spellings[0]).to_owned();
+fn name(builder: &VocabularyBuilder, spellings: &[u32], hyphens: &HashSet<(u32, u32)>) -> String {
+    let mut name = builder.spellings.text(spellings[0]).to_owned();
     for pair in spellings.windows(2) {
-        let piece = draft.spellings.text(pair[1]);
+        let piece = builder.spellings.text(pair[1]);
         if !name.ends_with(is_han) && !piece.starts_with(is_han) {
-            let units = (draft.units[pair[0] as usize], draft.units[pair[1] as usize]);
+            let units = (
+                builder.units[pair[0] as usize],
+                builder.units[pair[1] as usize],
+            );
             name.push(if hyphens.contains(&units) { '-' } else { ' ' });
         }
         name.push_str(piece);

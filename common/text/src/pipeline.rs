@@ -177,8 +177,8 @@ impl Encoder {
         (0..shard.len()).map(encode).collect()
     }
 
-    /// The wording of those [`sentences`](Self::sentences) that are wanted, which is asked of a
-    /// record and the place of the sentence's first word in it.
+    /// The text of selected [`sentences`](Self::sentences). `is_wanted` is given a record's index
+    /// and the index of the sentence's first word in that record.
     pub fn wordings<'a>(
         &self,
         shard: &'a Segmented,

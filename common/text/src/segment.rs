@@ -13,7 +13,7 @@ use crate::{TextSettings, lists, sentences};
 pub(crate) const PAUSE: u32 = 0;
 /// Longer keywords and compounds are sentences, not terms.
 const MAX_TERM_BYTES: usize = 120;
-/// In a stream of pieces, says that the next two values hold one large number.
+/// In a stream of pieces, marks that the next two values hold one 32-bit number.
 const WIDE: u16 = u16::MAX;
 
 /// The settings that decide where a text is cut into pieces.
@@ -139,7 +139,7 @@ struct ShardWriter {
     stream: Vec<u16>,
     in_phrase: bool,
     stops: Vec<u32>,
-    /// The values in the stream that are no piece of the present record.
+    /// The number of values in the stream that are not pieces of the current record.
     not_counted: usize,
     last_stop: u32,
 }
@@ -201,7 +201,7 @@ pub struct Segmented {
     pub(crate) compounds: Counted<u64>,
     stream: Vec<u16>,
     stops: Vec<u32>,
-    /// Of each record, in `stream` and in `stops`.
+    /// Where each record ends, in `stream` and in `stops`.
     ends: Vec<[usize; 2]>,
 }
 

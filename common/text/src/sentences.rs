@@ -2,10 +2,10 @@
 
 use redian_types::{TokenIds, is_han};
 
-/// Their point ends no sentence.
+/// A full stop after these never ends a sentence.
 const ABBREVIATIONS: &str = "approx ca cf ch dept dr eq eqs fig figs jr mr mrs ms mt pp prof ref refs resp sec sr st \
                              viz vol vs";
-/// Theirs ends one only before a capital.
+/// A full stop after these ends a sentence only before a capital.
 const MAY_BE_LAST: &str = "al co corp etc inc ltd sp spp";
 /// No abbreviation is longer, and looking no further keeps the time linear.
 const LONGEST_ABBREVIATION: usize = 6;
@@ -39,7 +39,7 @@ pub(crate) fn ends_at(text: &str, at: usize, sign: char) -> bool {
     match sign {
         '。' | '!' | '?' | ';' | '\u{2029}' => true,
         '.' => is_full_stop(&text[..at], &text[at + 1..]),
-        // Only an empty line, since lines may have been broken to fit a page.
+        // Only an empty line counts, since lines may have been wrapped to fit a page.
         '\n' => (text[at + 1..].trim_start_matches([' ', '\t', '\r'])).starts_with('\n'),
         _ => false,
     }

@@ -20,7 +20,7 @@ pub(crate) enum StopList {
     Openers,
     /// The set phrases of abstracts.
     Academic,
-    /// Words that are empty alone but build terms, as in "sentiment analysis" and 旅行商问题.
+    /// Words that mean little alone but form terms, as in "sentiment analysis" and 旅行商问题.
     TermParts,
 }
 

@@ -14,11 +14,11 @@ pub struct Question(pub(crate) Ask<TermTable>);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Ask<Table> {
-    /// The pieces, keywords and compounds that it holds.
+    /// A census: the counts of the shard's pieces, keywords and compounds.
     Census,
     /// Every place where a term occurs, overlapping or not, and the sampled documents.
     Terms(Table, Sample),
-    /// The words that it would have under this table.
+    /// The counts of the words that the shard would have under this table.
     Words(Table),
 }
 
@@ -31,7 +31,7 @@ pub(crate) struct Sample {
 
 impl Sample {
     fn takes(self, number: u64) -> bool {
-        // Multiples of the golden ratio spread evenly, and fall in step with no period of the input.
+        // Multiples of the golden ratio spread evenly, so a periodic input cannot bias the sample.
         let place = u128::from(number.wrapping_mul(0x9e37_79b9_7f4a_7c15));
         (place * u128::from(self.of)) >> 64 < u128::from(self.size)
     }

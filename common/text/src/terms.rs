@@ -93,7 +93,7 @@ pub(crate) struct Matcher {
     values: Vec<u32>,
     /// From a node, by a unit, to a node.
     edges: HashMap<(u32, u32), u32>,
-    /// A bit for the hash of each edge. Few words begin a term, and this says so in one read.
+    /// A Bloom filter of the edges. Few words begin a term, and one read rules the others out.
     filter: Vec<u64>,
 }
 

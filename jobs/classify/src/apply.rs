@@ -5,14 +5,14 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
-use redian_classify::{Confusion, Linear, Verdict};
+use redian_classify::{Confusion, Linear, Prediction};
 use redian_job::input::{for_each_batch, without_text};
 use redian_job::{Control, Error, Event, InputOptions, Result, Stage, listed};
 use redian_model::classifier::{Classifier, Features};
 use redian_records::{Dropped, Record};
 use redian_report::classes::{PREDICTIONS_HEADER, predictions};
 
-use crate::features::{Extractor, verdict};
+use crate::features::{Extractor, prediction};
 use crate::labels::find;
 use crate::passages::Splitter;
 use crate::texts::{Tally, announce, check_class_count, check_labelled, named};
@@ -27,17 +27,22 @@ pub fn predict(
     out: &mut dyn Write,
     control: &Control,
 ) -> Result<()> {
-    let judge = Judge::open(model, options, passages, control)?;
+    let predictor = Predictor::open(model, options, passages, control)?;
     // The header waits for the first record, so that a file that cannot be read yields nothing.
     let mut header = PREDICTIONS_HEADER;
     let mut unanswered = Tally::default();
-    judge.for_each(inputs, without_text, |records, verdicts| {
-        let rows = records.iter().zip(verdicts).map(|(record, verdict)| {
-            if verdict.is_none() {
+    predictor.for_each(inputs, without_text, |records, predicted| {
+        let rows = records.iter().zip(predicted).map(|(record, prediction)| {
+            if prediction.is_none() {
                 unanswered.add(record);
             }
-            let labelled = |verdict: Verdict| (judge.labels[verdict.class].as_str(), verdict.score);
-            (record.id.as_str(), verdict.map(labelled))
+            let labelled = |prediction: Prediction| {
+                (
+                    predictor.labels[prediction.class].as_str(),
+                    prediction.score,
+                )
+            };
+            (record.id.as_str(), prediction.map(labelled))
         });
         let rows = predictions(rows);
         if !rows.is_empty() {
@@ -58,14 +63,14 @@ pub fn test(
     passages: &PassageOptions,
     control: &Control,
 ) -> Result<Evaluation> {
-    let judge = Judge::open(model, options, passages, control)?;
-    let mut labels = judge.labels.clone();
+    let predictor = Predictor::open(model, options, passages, control)?;
+    let mut labels = predictor.labels.clone();
     let known = labels.len();
     let mut classes: HashMap<String, usize> = labels.iter().cloned().zip(0..).collect();
     let mut confusion = Confusion::new(known);
     let (mut unlabelled, mut unanswered) = (Tally::default(), Tally::default());
-    let count = |records: &[Record], verdicts: &[Option<Verdict>]| {
-        for (record, verdict) in records.iter().zip(verdicts) {
+    let count = |records: &[Record], predicted: &[Option<Prediction>]| {
+        for (record, prediction) in records.iter().zip(predicted) {
             let Some(label) = &record.label else {
                 unlabelled.add(record);
                 continue;
@@ -78,14 +83,17 @@ pub fn test(
                 classes.insert(label.clone(), class);
                 check_class_count(labels.len() - known, record)?;
             }
-            if verdict.is_none() {
+            if prediction.is_none() {
                 unanswered.add(record);
             }
-            confusion.add(classes[label], verdict.map(|verdict| verdict.class));
+            confusion.add(
+                classes[label],
+                prediction.map(|prediction| prediction.class),
+            );
         }
         Ok(())
     };
-    judge.for_each(inputs, |_| None, count)?;
+    predictor.for_each(inputs, |_| None, count)?;
 
     check_labelled(confusion.all_texts(), &unlabelled, inputs, control)?;
     let (trained, unseen) = labels.split_at(known);
@@ -109,7 +117,7 @@ pub fn test(
 }
 
 /// A saved classifier, and how to read texts for it.
-struct Judge<'a> {
+struct Predictor<'a> {
     labels: Vec<String>,
     features: Features,
     model: Linear,
@@ -118,7 +126,7 @@ struct Judge<'a> {
     control: &'a Control,
 }
 
-impl<'a> Judge<'a> {
+impl<'a> Predictor<'a> {
     fn open(
         path: &Path,
         options: &'a InputOptions,
@@ -140,28 +148,28 @@ impl<'a> Judge<'a> {
         &self,
         inputs: &[PathBuf],
         stand_in: fn(Dropped) -> Option<Record>,
-        mut each: impl FnMut(&[Record], &[Option<Verdict>]) -> Result<()>,
+        mut each: impl FnMut(&[Record], &[Option<Prediction>]) -> Result<()>,
     ) -> Result<()> {
         self.control.emit(Event::Stage(Stage::Classify));
         let extractor = Extractor::new(&self.features)?;
-        let mut judge = |records: &[Record]| {
+        let mut predictor = |records: &[Record]| {
             let rows = extractor.rows(records).into_par_iter();
-            let verdicts: Vec<_> = rows
-                .map(|row| verdict(&self.features, &self.model, &row))
+            let predicted: Vec<_> = rows
+                .map(|row| prediction(&self.features, &self.model, &row))
                 .collect();
-            each(records, &verdicts)
+            each(records, &predicted)
         };
         let options = (self.options).read_options(self.features.pipeline.is_pretokenized());
         let mut splitter = Splitter::new(self.passages);
         let summary = for_each_batch(inputs, &options, self.control, stand_in, |batch| {
             let Some(splitter) = &mut splitter else {
-                return judge(batch);
+                return predictor(batch);
             };
             let passages = batch.iter().flat_map(|book| splitter.push(book.clone()));
-            judge(&passages.collect::<Vec<_>>())
+            predictor(&passages.collect::<Vec<_>>())
         })?;
         if let Some(splitter) = &mut splitter {
-            judge(&splitter.finish())?;
+            predictor(&splitter.finish())?;
         }
         announce(&summary, self.control);
         Ok(())

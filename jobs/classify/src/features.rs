@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use redian_classify::{Linear, Verdict, count_terms, inverse_frequencies, tf_idf};
+use redian_classify::{Linear, Prediction, count_terms, inverse_frequencies, tf_idf};
 use redian_job::{Control, Error, Event, Result};
 use redian_lda::TopicModel;
 use redian_model::FittedKind;
@@ -17,7 +17,7 @@ use redian_train::Inference;
 use crate::cnn;
 
 pub(crate) const RECORDS_A_TASK: usize = 64;
-/// Between two reports of progress.
+/// The number of records between two reports of progress.
 const RECORDS_A_STEP: usize = 4096;
 
 /// Empty for a text without a known word.
@@ -155,7 +155,7 @@ impl Kind<'_> {
 }
 
 /// None if nothing is known of the text.
-pub(crate) fn verdict(features: &Features, model: &Linear, row: &Row) -> Option<Verdict> {
+pub(crate) fn prediction(features: &Features, model: &Linear, row: &Row) -> Option<Prediction> {
     match features.kind {
         FeatureKind::Network(_) => model.predict_softmax(row),
         _ => model.predict(row),

@@ -13,7 +13,7 @@ use tempfile::TempDir;
 /// Each fold that chooses C has its own copy of a weight.
 const BYTES_A_WEIGHT: u64 = 24;
 /// The most that choosing C or self-training holds for each pair of a text and a class.
-const BYTES_A_CLAIM: u64 = 40;
+const BYTES_A_SCORE: u64 = 40;
 
 #[derive(Clone)]
 pub(crate) struct Job {
@@ -69,9 +69,9 @@ impl Job {
         work(&Svm { watch, ..*svm }).map_err(|Stopped| Error::Cancelled)
     }
 
-    /// Refuses one that the machine cannot carry.
+    /// Sets up an SVM, unless it would not fit in memory.
     pub fn svm(&self, texts: usize, features: usize, classes: usize) -> Result<Svm<'static>> {
-        let a_class = features as u64 * BYTES_A_WEIGHT + texts as u64 * BYTES_A_CLAIM;
+        let a_class = features as u64 * BYTES_A_WEIGHT + texts as u64 * BYTES_A_SCORE;
         let (needed, limit) = (a_class * classes as u64, memory::limit()?);
         if needed > limit {
             return Err(Error::Failed(format!(

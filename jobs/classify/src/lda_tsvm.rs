@@ -14,12 +14,12 @@ use redian_train::LocalJob;
 use crate::domains::Corpus;
 use crate::job::Job;
 use crate::options::{TRANSFER_TOPICS, within};
-use crate::transfer::Carried;
+use crate::transfer::MethodResult;
 use crate::{Findings, TransferOptions, topics};
 
 const WORDS_A_TOPIC: usize = 8;
-/// The kept texts are lopsided if one class has this share of them, and had less of the source.
-const LOPSIDED: f64 = 0.9;
+/// The kept texts are imbalanced if one class has this share of them, and had less of the source.
+const IMBALANCED: f64 = 0.9;
 
 /// Which part of the source was kept.
 #[derive(Clone, Debug)]
@@ -39,7 +39,7 @@ pub struct SourceTopic {
     pub topic: usize,
     pub distance: f64,
     pub kept: bool,
-    /// Those whose strongest topic it is.
+    /// The number of texts whose strongest topic it is.
     pub texts: usize,
     /// Their commonest label, and its share.
     pub label: Option<(String, f64)>,
@@ -79,7 +79,7 @@ pub(crate) fn carry(
     texts: &Texts,
     options: &TransferOptions,
     job: &Job,
-) -> Result<Carried> {
+) -> Result<MethodResult> {
     let usual = |topics: usize| topics.min(*TRANSFER_TOPICS.end());
     let source_topics = (options.source_topics).unwrap_or(usual((5 * svm.classes).div_ceil(2)));
     let target_topics = options.target_topics.unwrap_or(usual(svm.classes));
@@ -161,7 +161,7 @@ fn describe(
         label: commonest(&[topic]),
         words: names[topic].clone(),
     };
-    let lopsided = |among: &[usize]| commonest(among).filter(|(_, share)| *share >= LOPSIDED);
+    let lopsided = |among: &[usize]| commonest(among).filter(|(_, share)| *share >= IMBALANCED);
     Selected {
         topics: selection.ranking.iter().enumerate().map(topic).collect(),
         sweeps: (source.number, selection.sweep + 1),

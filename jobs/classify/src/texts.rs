@@ -102,7 +102,7 @@ pub(crate) fn with_words<T>(
     Ok(full)
 }
 
-/// Counts texts that are amiss, and remembers the first.
+/// Counts the texts that have some problem, and remembers the first.
 #[derive(Default)]
 pub(crate) struct Tally {
     count: u64,
@@ -117,7 +117,7 @@ impl Tally {
         self.count += 1;
     }
 
-    /// `trouble` follows "texts".
+    /// In the warning, `trouble` comes after the word "texts".
     pub fn warn(&self, trouble: &str, control: &Control) {
         if self.count > 0 {
             let Self { count, first } = self;

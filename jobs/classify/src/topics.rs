@@ -16,7 +16,7 @@ use crate::features::segment;
 use crate::job::Job;
 
 const USUAL_TOPICS: usize = 100;
-/// A small corpus gets a topic for so many texts, or for so many words if that gives fewer.
+/// A small corpus gets at most one topic for this many texts, and one for this many words.
 const A_TOPIC: (usize, usize) = (10, 5);
 
 /// The topics of a RUN.

@@ -9,7 +9,7 @@ use redian_records::Record;
 use redian_text::TextSettings;
 
 use crate::evidence::summarise;
-use crate::features::{Extractor, learn_terms, segment, verdict};
+use crate::features::{Extractor, learn_terms, prediction, segment};
 use crate::job::Job;
 use crate::texts::{Labelled, named, with_words};
 use crate::{ClassSummary, Evaluation, Method, TrainOptions, cnn, topics};
@@ -78,7 +78,7 @@ pub fn train(
         let texts = Labelled::read(inputs, &read_options, &options.passages, control)?
             .need_two_classes(inputs)?;
         check_sizes(&texts, inputs, options, control)?;
-        let recipe = Recipe {
+        let recipe = TrainingProcedure {
             source: &source,
             options,
             classes: texts.labels.len(),
@@ -158,7 +158,7 @@ fn check_sizes(
     Ok(())
 }
 
-/// With fewer texts, the folds hold out what nothing is left to teach.
+/// With fewer texts, a fold would hold out all the examples of a class.
 fn can_choose_c(classes: impl Iterator<Item = usize>) -> bool {
     let mut sizes = [0; MAX_CLASSES];
     classes.for_each(|class| sizes[class] += 1);
@@ -166,13 +166,13 @@ fn can_choose_c(classes: impl Iterator<Item = usize>) -> bool {
 }
 
 /// All of training, which each fold repeats from the start.
-pub(crate) struct Recipe<'a> {
+pub(crate) struct TrainingProcedure<'a> {
     source: &'a Source,
     pub options: &'a TrainOptions,
     pub classes: usize,
 }
 
-impl Recipe<'_> {
+impl TrainingProcedure<'_> {
     fn fit(&self, records: &[Record], classes: &[usize], job: &Job) -> Result<Fit> {
         let control = &job.control;
         let with_rows = |features: Features| -> Result<_> {
@@ -236,7 +236,7 @@ impl Recipe<'_> {
             for (row, truth) in rows.iter().zip(truths) {
                 confusion.add(
                     truth,
-                    verdict(&fit.features, &fit.model, row).map(|it| it.class),
+                    prediction(&fit.features, &fit.model, row).map(|it| it.class),
                 );
             }
         }

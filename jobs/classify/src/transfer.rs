@@ -14,8 +14,8 @@ use crate::features::{learn_terms, segment};
 use crate::job::Job;
 use crate::{ClassSummary, Selected, TransferMethod, TransferOptions, lda_tsvm, shares};
 
-/// A class may be feeding on another's texts if self-training multiplies its own by this much.
-const SWOLLEN: usize = 2;
+/// If self-training multiplies a class's texts by this much, it may have absorbed another class.
+const SUSPECT_GROWTH: usize = 2;
 
 /// A classifier for the target that has been saved.
 #[derive(Clone, Debug)]
@@ -85,7 +85,7 @@ impl Transfer {
 }
 
 /// What a method gives.
-pub(crate) type Carried = (Trained, Findings, Option<Comparison>);
+pub(crate) type MethodResult = (Trained, Findings, Option<Comparison>);
 
 /// Trains a classifier for the target, and saves it as the file `out`.
 pub fn transfer(out: &Path, options: &TransferOptions, control: &Control) -> Result<Transfer> {
@@ -193,7 +193,7 @@ fn doubt(
     let sizes = predicted_sizes(&found.trained, domains, labels.len());
     for (class, label) in labels.iter().enumerate() {
         let (before, after) = (found.first_sizes[class], sizes[class]);
-        if after >= ENOUGH_TEXTS.max(SWOLLEN * before) && may_lack(class) {
+        if after >= ENOUGH_TEXTS.max(SUSPECT_GROWTH * before) && may_lack(class) {
             doubts.push(format!(
                 "“{label}” grew from {before} to {after} target texts in self-training, and may have \
                  taken over a part of another class; read the words that speak for it, and {}",
@@ -207,8 +207,8 @@ fn doubt(
 /// By class, of the unlabelled target.
 fn predicted_sizes(trained: &Trained, domains: &Domains, classes: usize) -> Vec<usize> {
     let mut sizes = vec![0; classes];
-    let verdicts = (domains.unlabelled.iter()).filter_map(|row| trained.model.predict(row));
-    verdicts.for_each(|verdict| sizes[verdict.class] += 1);
+    let predictions = (domains.unlabelled.iter()).filter_map(|row| trained.model.predict(row));
+    predictions.for_each(|prediction| sizes[prediction.class] += 1);
     sizes
 }
 

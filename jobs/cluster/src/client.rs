@@ -156,7 +156,7 @@ impl Client {
     }
 }
 
-/// Tells what has changed.
+/// Reports what has changed in the job as events.
 pub(crate) fn show(control: &Control, before: &Job, now: &Job) {
     let emit = |event| control.emit(event);
     for warning in now.warnings.iter().filter(|w| !before.warnings.contains(w)) {

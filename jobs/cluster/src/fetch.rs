@@ -130,7 +130,7 @@ impl Client {
 /// Joins chunks into the files of one folder.
 struct Files<'a> {
     folder: &'a Path,
-    /// No other name that a coordinator sends may become a path.
+    /// Only the listed names are written, so that a coordinator cannot choose a path.
     names: &'a [&'a str],
     last_name: String,
 }

@@ -212,7 +212,7 @@ impl Host {
             let mut shown = Job::default();
             loop {
                 let mut job = gathered.job.borrow_and_update().clone();
-                // Starting workers is the platform's business.
+                // Spark starts the workers, so the user is not told to.
                 job.waiting_for.clear();
                 show(control, &shown, &job);
                 match job.state() {

@@ -102,11 +102,11 @@ impl Partition {
         };
         match for_each_input(&[folder.join(ROWS)], &reading, &control, add) {
             Ok(summary) => self.read = summary,
-            // Other parts may have some.
+            // A partition without records is no error, since others may have some.
             Err(Error::Read(ReadError::NoRecords { .. })) => self.read.dropped = dropped,
             Err(Error::Read(ReadError::Option(message))) => self.refuse(message),
             Err(Error::Read(ReadError::File { place, reason })) => {
-                // The user knows nothing of the folder.
+                // The temporary folder's path would mean nothing to the user.
                 let place = Path::new(&place).file_name().unwrap_or_default();
                 self.fault = Some(Fault {
                     message: format!("{}: {reason}", place.display()),
@@ -163,7 +163,7 @@ impl Partition {
             let worker = redian_train::worker(Arc::new(pool))?.with_pinned(pinned);
             let name = format!("part-{}", rank.part);
             let link = Link::new(worker, dialer.clone(), unique(), name, memory::limit()?);
-            // Nothing is left to hand over, so the link need not take its leave.
+            // The job is over, so the connection is dropped without handing over shards.
             tokio::select! {
                 refused = link.serve(std::future::pending()) => refused.map_err(Error::Failed),
                 end = answers.message() => end.map(drop).map_err(explain),
@@ -222,7 +222,7 @@ async fn whole(answers: &mut Streaming<Chunk>) -> Result<Option<Vec<u8>>, Status
     Ok(None)
 }
 
-/// What a RUN without a corpus tells of a record.
+/// The fields of a record that a RUN without a corpus keeps.
 fn without_texts(record: &Record) -> Record {
     let row = DocumentRow::new(record, Default::default());
     Record {

@@ -1,4 +1,4 @@
-//! The coordinator and the worker, each as a process's whole life.
+//! Runs a coordinator or a worker until it is stopped.
 
 use std::hash::{BuildHasher, RandomState};
 use std::net::{SocketAddr, ToSocketAddrs};
@@ -16,7 +16,7 @@ use redian_worker::Link;
 
 use crate::{Remote, access, cancelled, runtime};
 
-/// For connections to close, and for broken-off uploads to remove their files.
+/// The time allowed for connections to close, and for broken-off uploads to remove their files.
 pub(crate) const CLOSING_TIMEOUT: Duration = Duration::from_millis(500);
 
 #[derive(Args, Clone, Debug)]
@@ -164,7 +164,7 @@ pub fn worker(options: &WorkerOptions, control: &Control) -> Result<()> {
     served.map_err(Error::Failed)
 }
 
-/// A number that no other process, and no other call, comes up with.
+/// A random number that differs between processes and between calls.
 pub(crate) fn unique() -> u64 {
     RandomState::new().hash_one((std::process::id(), SystemTime::now()))
 }

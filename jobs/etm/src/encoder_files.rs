@@ -8,7 +8,7 @@ use redian_neural::encoder::{self, Config, Transformer, WordPieces};
 
 use crate::hub;
 
-/// Thrice BERT-large.
+/// Three times the size of BERT-large.
 pub(crate) const LARGEST_FILE: u64 = 4_000_000_000;
 
 pub(crate) enum EncoderFiles {
@@ -87,7 +87,8 @@ impl EncoderFiles {
                 "{shown} is damaged: {damage}. Download it again; a clone without Git LFS holds \
                  only a pointer to the weights"
             ),
-            // A proxy's page of text, once cached, would otherwise stand in the way for good.
+            // The file may be a proxy's error page. Left in the cache, it would fail every later
+            // run.
             (damage, Self::Hub(_)) => {
                 let _ = fs::remove_file(path);
                 format!("{shown} is damaged: {damage}. Run the command again to fetch it anew")

@@ -8,9 +8,10 @@ use redian_text::{Encoder, Wording};
 
 use crate::corpus::{Corpus, Words};
 
-/// Each word is read in so many sentences, or in all that it has. Common ones come by many more.
+/// Each word is read in at least this many sentences, or in all that it has. Common words occur in
+/// many more.
 const SENTENCES_A_WORD: u32 = 3;
-/// Senses are sought for the commonest words, in so many sentences each.
+/// Senses are sought for this many of the commonest words, in a fixed number of sentences each.
 const CANDIDATES: usize = 2000;
 const SENTENCES_A_CANDIDATE: u32 = 64;
 

@@ -9,7 +9,7 @@ use redian_text::{Origin, VocabularyEntry};
 
 use crate::corpus::Words;
 
-/// In a sense's name.
+/// The number of neighbours in a sense's name.
 const TELLING_WORDS: usize = 2;
 
 /// A word's commonest sense keeps its id, and the others follow the vocabulary.

@@ -18,7 +18,7 @@ from ._vectors import first_width, to_matrix
 
 
 def on_counts(ticket: str, batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-    part = _native.Part(ticket, scratch())
+    part = _native.Partition(ticket, scratch())
     # The first vector's row and width, and the first bad row with the reason.
     rows, first, bad, is_empty = 0, None, None, True
     for batch in batches:
@@ -43,7 +43,7 @@ def on_counts(ticket: str, batches: Iterator[pa.RecordBatch]) -> Iterator[pa.Rec
 
 
 def on_records(ticket: str, batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-    part = _native.Part(ticket, scratch())
+    part = _native.Partition(ticket, scratch())
     rows = 0
     with TemporaryDirectory(dir=scratch()) as folder:
         with Path(folder, ROWS).open("wb") as file:
@@ -66,7 +66,7 @@ def meet(rows: int, **more: object) -> tuple[tuple[int, int, int], int, list[dic
     return (attempt, part, len(notes)), sum(note["rows"] for note in notes[:part]), notes
 
 
-def work(part: _native.Part, rank: tuple[int, int, int], width: int) -> pa.RecordBatch:
+def work(part: _native.Partition, rank: tuple[int, int, int], width: int) -> pa.RecordBatch:
     part.work(rank, width, threads(), Progress(False))
     return pa.record_batch([pa.array([rank[1]], pa.int32())], ["part"])
 

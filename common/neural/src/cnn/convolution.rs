@@ -8,7 +8,7 @@ use super::batch::Batch;
 
 pub(super) const WIDTHS: [usize; 3] = [2, 3, WIDEST];
 pub(super) const WIDEST: usize = 4;
-/// So many filters of one width make a bank, which is one task.
+/// The number of filters of one width in a *bank*, which is the unit of parallel work.
 pub(super) const BANK: usize = 32;
 
 /// From a text to its features.

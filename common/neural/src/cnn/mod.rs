@@ -10,4 +10,7 @@ mod training;
 
 pub use convolution::Convolution;
 pub use network::Network;
-pub use training::{Epoch, Error, Event, Example, Trained, Training};
+pub use training::{CnnTrainer, Epoch, Error, Event, Example, Trained};
+
+#[deprecated(note = "renamed to `CnnTrainer`")]
+pub type Training = CnnTrainer;

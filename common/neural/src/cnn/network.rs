@@ -7,7 +7,7 @@ use super::convolution::{Convolution, WIDTHS, matrix};
 use crate::Vectors;
 use crate::random::{Random, uniform};
 
-/// The part of a text's label that is spread over all classes, so that no answer grows too sure.
+/// Label smoothing: the part of a text's label that is spread over all classes.
 pub(super) const SMOOTHING: f32 = 0.1;
 
 /// All but the output are laid out as in [`Convolution`].
@@ -21,7 +21,7 @@ pub struct Network {
     pub output: Vec<f32>,
 }
 
-/// What a text should be called, and what it counts for in the loss.
+/// A text's true class, and its weight in the loss.
 #[derive(Clone, Copy)]
 pub(super) struct Target {
     pub class: usize,

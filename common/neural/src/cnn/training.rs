@@ -1,4 +1,4 @@
-//! Epochs of Adam, until held-out texts gain no more.
+//! Trains the network with Adam, and stops early when held-out texts improve no more.
 
 use ndarray::Array2;
 use rand::Rng;
@@ -10,7 +10,7 @@ use crate::adam::Adam;
 use crate::random::{Random, seeded};
 use crate::{Stopped, Vectors};
 
-/// Of each width.
+/// The number of filters of each width.
 const FILTERS: usize = 128;
 /// The typical length of a word's vector at the start.
 const VECTOR_LENGTH: f64 = 2.0;
@@ -19,7 +19,7 @@ const DROPOUT: f32 = 0.5;
 const WORD_DROPOUT: f32 = 0.2;
 /// Each epoch's learning rate is this part of the last one's.
 const RATE_DECAY: f32 = 0.8;
-/// A class counts as much as any other, unless one of its texts would then weigh more than this.
+/// Classes are weighted equally, but no single text weighs more than this.
 const HEAVIEST: f32 = 3.0;
 const LARGEST_BATCH: usize = 64;
 /// Few texts are taken in smaller batches, so that an epoch has about this many.
@@ -39,7 +39,7 @@ pub struct Example<'a> {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Training {
+pub struct CnnTrainer {
     pub classes: usize,
     pub most_epochs: usize,
     pub rate: f32,
@@ -59,7 +59,7 @@ pub struct Epoch {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Event {
-    /// The texts of this epoch.
+    /// Progress through the texts of this epoch.
     Progress {
         done: u64,
         total: u64,
@@ -85,7 +85,7 @@ pub enum Error {
 
 type Observer<'a> = dyn FnMut(Event) -> Result<(), Stopped> + 'a;
 
-impl Training {
+impl CnnTrainer {
     pub fn new(classes: usize, seed: u64) -> Self {
         Self {
             classes,
@@ -141,7 +141,7 @@ impl Training {
                 tell(Event::Progress { done, total })?;
             }
             learner.rate *= RATE_DECAY;
-            let (loss, accuracy) = judge(&learner.network, held_out);
+            let (loss, accuracy) = evaluate(&learner.network, held_out);
             if !(loss.is_finite() && learner.network.is_finite()) {
                 return Err(diverged);
             }
@@ -240,7 +240,7 @@ pub(super) fn class_weights(examples: &[Example], classes: usize) -> Vec<f32> {
 }
 
 /// The mean cross-entropy, and the accuracy.
-fn judge(network: &Network, examples: &[Example]) -> (f64, f64) {
+fn evaluate(network: &Network, examples: &[Example]) -> (f64, f64) {
     let (convolution, mut loss, mut right) = (network.convolution(), 0.0, 0);
     for examples in examples.chunks(LARGEST_BATCH) {
         let texts: Vec<&[u32]> = examples.iter().map(|example| example.words).collect();

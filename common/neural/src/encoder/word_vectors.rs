@@ -14,7 +14,7 @@ const PIECES_A_TASK: usize = 400;
 /// What the encoder reads at once.
 #[derive(Debug, Default, Hash)]
 pub struct Passage {
-    /// With the marks of its ends.
+    /// It begins with `[CLS]` and ends with `[SEP]`.
     pub pieces: Vec<u32>,
     pub occurrences: Vec<Occurrence>,
 }

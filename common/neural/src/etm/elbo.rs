@@ -33,8 +33,8 @@ pub(super) struct Batch<'a> {
     pub bags: &'a [&'a Bag],
     /// Standard normal, by text and topic.
     pub noise: &'a [f32],
-    /// A text of fewer tokens weighs its divergence from the prior down in proportion. At 1, the
-    /// loss is the plain ELBO's.
+    /// A text with fewer tokens than this has its KL term scaled down in proportion. At 1, the loss
+    /// is the plain ELBO's.
     pub full_length: f32,
 }
 
@@ -48,7 +48,7 @@ struct Use {
 }
 
 /// What some texts add to the gradient.
-struct Part {
+struct PartialGradient {
     uses: Vec<Use>,
     /// By text: θ times the topics' scales, and the gradient by the hidden layer's sums.
     mixes: Array2<f32>,
@@ -71,7 +71,7 @@ impl Weights {
             };
             dispatch!(Level::new(), _ => self.part(&phi, &batch, task * TEXTS_A_TASK))
         };
-        let parts: Vec<Part> = tasks.map(part).collect();
+        let parts: Vec<PartialGradient> = tasks.map(part).collect();
 
         let mut uses = Vec::from_iter(parts.iter().flat_map(|part| &part.uses));
         uses.par_sort_unstable_by_key(|it| u64::from(it.input) << 32 | u64::from(it.text));
@@ -101,14 +101,14 @@ impl Weights {
     }
 
     #[inline(always)]
-    fn part(&self, phi: &TopicWords, batch: &Batch, first_text: usize) -> Part {
+    fn part(&self, phi: &TopicWords, batch: &Batch, first_text: usize) -> PartialGradient {
         let (texts, topics) = (batch.bags.len(), self.topics.nrows());
         let words = self.inputs.len() / HIDDEN - OTHER_INPUTS;
         let mut hidden = Array2::zeros((texts, HIDDEN));
         for (text, bag) in batch.bags.iter().enumerate() {
             activate(&self.inputs, bag, row_mut(&mut hidden, text));
         }
-        // Each row is replaced by the gradient by it.
+        // Each row is replaced by the gradient with respect to it.
         let mut outputs = Array2::zeros((texts, 2 * topics));
         outputs.assign(&hidden.dot(&self.outputs.t()));
         let (mut mixes, mut uses) = (Array2::zeros((texts, topics)), Vec::new());
@@ -153,7 +153,7 @@ impl Weights {
             .and(&outputs.dot(&self.outputs))
             .and(&hidden))
         .for_each(|out, &slope, &unit| *out = if unit > 0.0 { slope } else { 0.0 });
-        Part {
+        PartialGradient {
             uses,
             mixes,
             hidden: by_hidden,

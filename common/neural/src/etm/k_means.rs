@@ -8,9 +8,9 @@ use crate::Vectors;
 use crate::math::{add_scaled, arg_max, normalise};
 use crate::random::{Random, seeded};
 
-/// The commonest words, which are clustered.
+/// The number of commonest words that are clustered.
 const CLUSTERED: usize = 10_000;
-/// Training seldom parts two themes that start in one cluster, so the start is worth some tries.
+/// Training seldom separates two themes that start in one cluster, so several starts are tried.
 const STARTS: usize = 4;
 const CANDIDATES: usize = 8;
 const ROUNDS: usize = 15;
@@ -36,7 +36,7 @@ pub(super) fn centres(
         weights: words.iter().map(|&word| counts[word].sqrt()).collect(),
     };
     let seeds: [u64; STARTS] = random.random();
-    let cluster = |seed| points.settle(points.spread(clusters, &mut seeded(seed)));
+    let cluster = |seed| points.refine(points.seed_centres(clusters, &mut seeded(seed)));
     let mut tries: Vec<_> = seeds.into_par_iter().map(cluster).collect();
     tries
         .swap_remove(arg_max(tries.iter().map(|(fit, _)| *fit)))
@@ -45,7 +45,7 @@ pub(super) fn centres(
 
 impl Points {
     /// Greedy k-means++: each centre is the best of a few that are drawn far from the others.
-    fn spread(&self, clusters: usize, random: &mut Random) -> Vec<f32> {
+    fn seed_centres(&self, clusters: usize, random: &mut Random) -> Vec<f32> {
         let (mut centres, mut nearest) = (Vec::new(), vec![-1_f32; self.weights.len()]);
         for _ in 0..clusters {
             let draws = [(); CANDIDATES].map(|()| {
@@ -69,7 +69,7 @@ impl Points {
     }
 
     /// Also gives the weighted sum of the points' cosines with their centres.
-    fn settle(&self, mut centres: Vec<f32>) -> (f32, Vec<f32>) {
+    fn refine(&self, mut centres: Vec<f32>) -> (f32, Vec<f32>) {
         let (width, mut fit) = (self.rows.ncols(), 0.0);
         for _ in 0..ROUNDS {
             let view = ArrayView2::from_shape((centres.len() / width, width), &centres);

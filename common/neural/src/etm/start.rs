@@ -9,14 +9,14 @@ use crate::Vectors;
 use crate::math::normalise;
 use crate::random::{Random, normal};
 
-/// Of a vector of one dimension.
+/// The length of a word's vector, if it had one dimension.
 const LENGTH: f32 = 40.0;
 /// At the start, a word's logit is so many times its cosine with the topic's cluster.
 const SHARPNESS: f32 = 16.0;
 const INPUT_SCALE: f32 = 3.0;
 
-/// Returns ρ too. Its last coordinate is a word's log frequency, which vectors hold poorly, and
-/// which the topics would otherwise spend themselves on.
+/// Returns ρ too. Its last coordinate is a word's log frequency. Word vectors hold frequency
+/// poorly, and the topics would otherwise be used up in modelling it.
 pub(super) fn start(
     vectors: &Vectors,
     counts: &[f32],
@@ -37,7 +37,8 @@ pub(super) fn start(
     let directions = ArrayView2::from_shape((words, dimensions), &directions.values)
         .expect("each word has a vector");
 
-    // So long that a step of Adam moves a logit equally in any number of dimensions.
+    // The length is chosen so that a step of Adam moves a logit equally in any number of
+    // dimensions.
     let length = LENGTH / (dimensions as f32).sqrt();
     let mut rho = Array2::zeros((words, dimensions + 1));
     rho.slice_mut(s![.., ..dimensions])
@@ -47,7 +48,8 @@ pub(super) fn start(
     (vectors.slice_mut(s![.., ..dimensions])).scaled_add(SHARPNESS / length, &centres);
     vectors.column_mut(dimensions).fill(1.0);
 
-    // Like words start with like inputs, so that a rare one profits from the common ones.
+    // Similar words start with similar input weights, so that a rare one profits from the common
+    // ones.
     let projection =
         Array2::from_shape_simple_fn((dimensions, HIDDEN), || INPUT_SCALE * normal(random));
     let mut inputs = Vec::from_iter(directions.dot(&projection).iter().copied());

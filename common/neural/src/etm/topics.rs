@@ -1,4 +1,4 @@
-//! From the topics' vectors to their words, and the gradient's way back.
+//! Computes φ from the topics' vectors, and the gradient back to them.
 
 use fearless_simd::{Level, dispatch};
 use ndarray::linalg::general_mat_mul;

@@ -11,13 +11,13 @@ use crate::adam::Adam;
 use crate::random::{normal, seeded};
 use crate::{Observer, Stopped, Vectors};
 
-/// A shorter text's prior is weakened, as if the text had this many tokens. A headline's few words
-/// could not pay for leaving the prior, and all topics would come out alike.
+/// A shorter text's prior is weakened, as if the text had this many tokens. For a headline's few
+/// words the KL term would outweigh the likelihood, and all topics would come out alike.
 const FULL_LENGTH: f32 = 100.0;
 const BATCH: usize = 512;
 const STEPS: usize = 1000;
 const LEAST_EPOCHS: usize = 5;
-/// Adam's, which fall evenly to zero in the second half.
+/// Adam's learning rates, which fall linearly to zero in the second half of training.
 const TOPIC_RATE: f32 = 0.01;
 const INPUT_RATE: f32 = 0.02;
 const OUTPUT_RATE: f32 = 0.003;

@@ -8,11 +8,11 @@ use crate::Vectors;
 use crate::encoder::Sample;
 use crate::math::{add_scaled, arg_max, dot, normalise};
 
-/// Words on either side.
+/// The number of neighbours on either side of a use.
 const REACH: usize = 10;
-/// The most that are saved for a word.
+/// The most neighbours whose scores are saved for a word.
 const TELLING_WORDS: usize = 2000;
-/// Of each sense's samples, when each is judged by the others.
+/// The least recall of each sense's samples, in leave-one-out cross-validation.
 const LEAST_RECALL: f32 = 0.7;
 
 #[derive(Clone, Copy)]

@@ -4,9 +4,9 @@ use super::LEAST_USES;
 use crate::math::dot;
 
 const MOST_SENSES: usize = 4;
-/// Two senses' uses have at most this part of the mean cosine that one sense's have,
+/// The mean cosine between two senses is at most this fraction of that within one.
 const LIKENESS: f32 = 0.8;
-/// and differ by this part of what one sense's differ by, on top of that.
+/// The two means must also differ by this fraction of the mean cosine distance within one sense.
 const GAP: f32 = 0.4;
 const STARTS: usize = 16;
 const ROUNDS: usize = 20;
@@ -58,7 +58,7 @@ impl Cosines {
     /// The best of spherical 2-means, started from several points and the farthest from each.
     fn halves(&self, group: &[usize]) -> Option<[Vec<usize>; 2]> {
         let length = |half: &[usize]| self.sum(half, half).sqrt();
-        let settle = |&first: &usize| {
+        let refine = |&first: &usize| {
             let farthest = group
                 .iter()
                 .min_by(|&&a, &&b| self.0[first][a].total_cmp(&self.0[first][b]))?;
@@ -77,7 +77,7 @@ impl Cosines {
                 .then(|| (length(&halves[0]) + length(&halves[1]), halves))
         };
         let starts = group.iter().step_by(group.len().div_ceil(STARTS).max(1));
-        let best = starts.filter_map(settle).max_by(|a, b| a.0.total_cmp(&b.0));
+        let best = starts.filter_map(refine).max_by(|a, b| a.0.total_cmp(&b.0));
         best.map(|(_, halves)| halves)
     }
 }

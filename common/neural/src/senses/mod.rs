@@ -13,7 +13,8 @@ pub use chooser::{Chooser, neighbours};
 
 /// A sense needs so many sampled uses.
 pub const LEAST_USES: usize = 8;
-/// With fewer words, what opening a passage does could not be told from one word's sense.
+/// With fewer words than this, the effect of being first in a passage could be mistaken for a
+/// sense.
 const LEAST_OPENERS: usize = 5;
 
 pub struct Split {
@@ -25,7 +26,8 @@ pub struct Split {
     pub scores: Vec<f32>,
 }
 
-/// The words whose samples clearly part, in a way that their neighbours can tell. By rising id.
+/// Finds the words whose samples form clear clusters that their neighbours can predict. They are
+/// sorted by id.
 pub fn find(vectors: &Vectors, samples: &[Vec<Sample>], texts: &[Vec<u32>]) -> Vec<Split> {
     let (scaler, directions) = (vectors.scaler(), vectors.directions());
     let opening = opening(samples, &scaler, vectors.dimensions);
@@ -67,8 +69,8 @@ fn points(samples: &[Sample], scaler: &Scaler) -> Vec<Vec<f32>> {
     points
 }
 
-/// The direction in which a word moves by opening a passage, or zeros. In Chinese headlines that
-/// move is larger than any between senses.
+/// The direction in which a word's vector shifts when it is first in a passage, or zeros. In
+/// Chinese headlines that shift is larger than any between senses.
 fn opening(samples: &[Vec<Sample>], scaler: &Scaler, dimensions: usize) -> Vec<f32> {
     let (mut direction, mut openers) = (vec![0.0; dimensions], 0);
     for samples in samples {

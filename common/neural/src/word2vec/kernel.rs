@@ -10,7 +10,8 @@ use crate::random::Random;
 
 pub(super) const DIMENSIONS: usize = 128;
 pub(super) const NEGATIVES: usize = 5;
-/// So many pairs share their negatives, since most of a step is the wait for rows from memory.
+/// This many pairs share their negative samples, since most of a step is spent waiting for rows
+/// from memory.
 const GROUP: usize = 8;
 const LANES: usize = 16;
 const CHUNKS: usize = DIMENSIONS / LANES;

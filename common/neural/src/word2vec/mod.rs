@@ -19,7 +19,7 @@ use crate::{Observer, Stopped, Vectors};
 use kernel::{Block, Row};
 use noise::Noise;
 use pairs::Pairing;
-use parts::Parts;
+use parts::WordPartition;
 
 /// A longer text is taken in runs of this many tokens, which are shuffled apart.
 const RUN_TOKENS: usize = 1000;
@@ -77,7 +77,7 @@ impl Word2Vec {
         let rate = |done: u64| self.rate * (1.0 - done as f32 / total as f32).max(LAST_RATE);
         for _ in 0..self.epochs {
             runs.shuffle(&mut random);
-            let parts = Parts::new(words, &mut random);
+            let parts = WordPartition::new(words, &mut random);
             let mut tables = Tables {
                 centres: parts.deal(&mut centres),
                 contexts: parts.deal(&mut contexts),

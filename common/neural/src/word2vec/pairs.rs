@@ -2,7 +2,7 @@
 
 use rand::Rng;
 
-use super::parts::Parts;
+use super::parts::WordPartition;
 use crate::random::Random;
 
 /// The places of a centre and a context within their parts.
@@ -38,7 +38,7 @@ impl Pairing {
         }
     }
 
-    pub fn pairs(&self, runs: &[&[u32]], parts: &Parts, random: &mut Random) -> Pairs {
+    pub fn pairs(&self, runs: &[&[u32]], parts: &WordPartition, random: &mut Random) -> Pairs {
         let tokens: usize = runs.iter().map(|run| run.len()).sum();
         let count = parts.count();
         let empty = |_| Vec::with_capacity(tokens * (self.window as usize + 1) / (count * count));

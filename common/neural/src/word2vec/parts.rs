@@ -4,19 +4,19 @@ use rand::Rng;
 
 use crate::random::Random;
 
-/// So many threads can work at once.
+/// The most parts, and so the most threads that can work at once.
 const MOST_PARTS: usize = 16;
 /// A part must be a fair sample of the vocabulary to draw negatives from.
 const LEAST_WORDS: usize = 256;
 
 /// Each run of as many ids as there are parts gives one word to each, starting from a random part.
-pub(super) struct Parts {
+pub(super) struct WordPartition {
     /// The parts number 2 to this power.
     bits: u32,
     turns: Vec<u8>,
 }
 
-impl Parts {
+impl WordPartition {
     pub fn new(words: usize, random: &mut Random) -> Self {
         let bits = (words / LEAST_WORDS).clamp(1, MOST_PARTS).ilog2();
         let turns = (0..words.div_ceil(1 << bits)).map(|_| random.random());
@@ -56,7 +56,7 @@ mod tests {
     #[test]
     fn every_word_is_where_it_is_said_to_be() {
         for words in [1, 255, 513, 1029, 5003] {
-            let parts = Parts::new(words as usize, &mut seeded(words.into()));
+            let parts = WordPartition::new(words as usize, &mut seeded(words.into()));
             let dealt = parts.deal(0..words);
             for word in 0..words {
                 let (part, place) = parts.locate(word);

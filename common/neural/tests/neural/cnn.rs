@@ -1,6 +1,6 @@
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
-use redian_neural::cnn::{Epoch, Error, Event, Example, Trained, Training};
+use redian_neural::cnn::{CnnTrainer, Epoch, Error, Event, Example, Trained};
 use redian_neural::{Stopped, Vectors};
 
 use crate::on_threads;
@@ -31,7 +31,7 @@ fn examples(texts: &[Vec<u32>], shift: usize) -> Vec<Example<'_>> {
 }
 
 /// With a `shift` of 1, every held-out text has the wrong class.
-fn train(training: Training, shift: usize) -> (Result<Trained, Error>, Vec<Epoch>) {
+fn train(training: CnnTrainer, shift: usize) -> (Result<Trained, Error>, Vec<Epoch>) {
     let (texts, held_out, mut epochs) = (ordered(400, 1), ordered(100, 2), Vec::new());
     let mut note = |event| {
         if let Event::Ended(epoch) = event {
@@ -57,7 +57,7 @@ fn no_vectors() -> Vectors {
 
 #[test]
 fn it_learns_what_only_the_order_of_words_tells_alike_on_any_threads() {
-    let on = |threads| on_threads(threads, || train(Training::new(2, 1), 0).0.unwrap());
+    let on = |threads| on_threads(threads, || train(CnnTrainer::new(2, 1), 0).0.unwrap());
     let trained = on(1);
     assert_eq!(trained.best.accuracy, 1.0);
     assert!(on(3).network == trained.network);
@@ -65,27 +65,27 @@ fn it_learns_what_only_the_order_of_words_tells_alike_on_any_threads() {
 
 #[test]
 fn training_stops_early_and_returns_its_best_epoch() {
-    let (trained, epochs) = train(Training::new(2, 1), 1);
+    let (trained, epochs) = train(CnnTrainer::new(2, 1), 1);
     let Trained { network, best } = trained.unwrap();
     assert_eq!(epochs.len(), best.number + 3);
     assert!(epochs.iter().all(|epoch| epoch.accuracy <= best.accuracy));
-    let until_then = Training {
+    let until_then = CnnTrainer {
         most_epochs: best.number,
-        ..Training::new(2, 1)
+        ..CnnTrainer::new(2, 1)
     };
     assert!(train(until_then, 1).0.unwrap().network == network);
 }
 
 #[test]
 fn a_loss_that_is_no_number_ends_training_and_so_can_the_observer() {
-    let wild = Training {
+    let wild = CnnTrainer {
         rate: 1e30,
-        ..Training::new(2, 1)
+        ..CnnTrainer::new(2, 1)
     };
     assert_eq!(train(wild, 0).0.unwrap_err(), Error::Diverged { epoch: 1 });
 
     let texts = ordered(10, 1);
     let texts = examples(&texts, 0);
-    let stopped = Training::new(2, 1).run(no_vectors(), &texts, &texts, &mut |_| Err(Stopped));
+    let stopped = CnnTrainer::new(2, 1).run(no_vectors(), &texts, &texts, &mut |_| Err(Stopped));
     assert_eq!(stopped.unwrap_err(), Error::Stopped);
 }

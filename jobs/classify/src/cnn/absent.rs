@@ -11,7 +11,7 @@ use redian_text::Sentences;
 
 use super::features::Row;
 use super::job::Job;
-use super::train::{Fit, Recipe};
+use super::train::{Fit, TrainingProcedure};
 
 fn absent() -> Error {
     Error::Failed(
@@ -26,7 +26,7 @@ pub(super) fn check_built() -> Result<()> {
 }
 
 pub(super) fn fit(
-    _: &Recipe,
+    _: &TrainingProcedure,
     _: Option<&Features>,
     _: &[Record],
     _: &[usize],

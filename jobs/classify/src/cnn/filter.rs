@@ -10,7 +10,7 @@ use redian_text::Sentences;
 
 use crate::features::in_steps;
 
-/// Of the training tokens.
+/// The share of the training tokens that the filter keeps.
 const KEPT_SHARE: f64 = 0.82;
 
 pub(super) struct Scorer<'a> {

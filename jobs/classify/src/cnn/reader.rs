@@ -70,14 +70,14 @@ pub(crate) fn telling_words(network: &Network, output: &Linear, most: usize) -> 
     let rows = rows(&convolution(network), &texts)
         .into_par_iter()
         .enumerate();
-    let mut verdicts: Vec<_> = rows
+    let mut predictions: Vec<_> = rows
         .filter_map(|(word, row)| Some((word, output.predict_softmax(&row)?)))
         .collect();
-    verdicts.sort_by(|a, b| b.1.score.total_cmp(&a.1.score));
+    predictions.sort_by(|a, b| b.1.score.total_cmp(&a.1.score));
     let mut found = vec![Vec::new(); output.biases().len()];
-    for (word, verdict) in verdicts {
-        found[verdict.class].push(word);
-        found[verdict.class].truncate(most);
+    for (word, prediction) in predictions {
+        found[prediction.class].push(word);
+        found[prediction.class].truncate(most);
     }
     found
 }

@@ -6,7 +6,7 @@ use redian_etm::vectors;
 use redian_job::{Control, Error, Event, ModelKind, Options, Result, Stage, memory};
 use redian_lda::TopicModel;
 use redian_model::classifier::{FeatureKind, Features, Network, TopicFilter};
-use redian_neural::cnn::{self, Example, Trained, Training};
+use redian_neural::cnn::{self, CnnTrainer, Example, Trained};
 use redian_neural::{Stopped, Vectors, Word2Vec};
 use redian_records::Record;
 use redian_text::{Encoder, Pipeline, Segmenter, Sentences};
@@ -15,21 +15,22 @@ use super::filter;
 use crate::features::{RECORDS_A_TASK, in_steps, segment};
 use crate::job::Job;
 use crate::texts::with_words;
-use crate::train::{Fit, Recipe};
+use crate::train::{Fit, TrainingProcedure};
 use crate::{NetworkOptions, topics};
 
 const USUAL_TOPICS: usize = 50;
-/// Above that of `mine`, under which a short text's topic hangs on its rarest word.
+/// Higher than `mine`'s β, with which a short text's topic would depend on its rarest word.
 const USUAL_BETA: f64 = 0.1;
-/// From so much text on, words of one text are left out: they would be most of the network.
+/// In a corpus of this size, words that occur in only one text are left out. They would make up
+/// most of the network.
 const LARGE_CORPUS_BYTES: usize = 10_000_000;
-/// One text in so many is held out, in each class that has as many.
+/// One text in this many is held out, in each class that has at least this many.
 const HELD_OUT: usize = 10;
 const MOST_HELD_OUT: usize = 2500;
 
 /// `saved` is the model of `--features-from`.
 pub(crate) fn fit(
-    recipe: &Recipe,
+    recipe: &TrainingProcedure,
     saved: Option<&Features>,
     records: &[Record],
     classes: &[usize],
@@ -98,7 +99,7 @@ pub(crate) fn fit(
     })
 }
 
-/// The very words that the topic model will have, whose settings it completes.
+/// Learns the same vocabulary that the topic model will have, and completes that model's settings.
 fn learn_words(
     records: &[Record],
     classes: usize,
@@ -136,7 +137,7 @@ fn sentence_topics(kind: FeatureKind) -> TopicModel {
 }
 
 fn check_memory(words: usize, dimensions: usize) -> Result<()> {
-    let (needed, limit) = (Training::memory(words, dimensions), memory::limit()?);
+    let (needed, limit) = (CnnTrainer::memory(words, dimensions), memory::limit()?);
     if needed <= limit {
         return Ok(());
     }
@@ -156,14 +157,14 @@ fn train(
     job: &Job,
 ) -> Result<Trained> {
     let control = &job.control;
-    let usual = Training::new(classes, job.seed);
-    let training = Training {
+    let usual = CnnTrainer::new(classes, job.seed);
+    let training = CnnTrainer {
         most_epochs: options.epochs.unwrap_or(usual.most_epochs),
         rate: options.learning_rate.unwrap_or(usual.rate),
         ..usual
     };
     let (examples, held_out) = hold_out(examples, classes, job.seed);
-    let (judges, name) = if held_out.is_empty() {
+    let (validation, name) = if held_out.is_empty() {
         control.emit(Event::Warning(format!(
             "holding texts out takes two classes of {HELD_OUT}, so training is judged on its own \
              texts; a network learns little from so few, so add more, or use --method svm"
@@ -183,14 +184,14 @@ fn train(
                 "Epoch {}: loss {:.3}; on {} {name} texts {:.3}, with {:.1}% right",
                 epoch.number,
                 epoch.training_loss,
-                judges.len(),
+                validation.len(),
                 epoch.loss,
                 100.0 * epoch.accuracy
             )),
         });
         control.check().map_err(|_| Stopped)
     };
-    let trained = training.run(vectors, &examples, judges, &mut observer);
+    let trained = training.run(vectors, &examples, validation, &mut observer);
     let trained = trained.map_err(|error| match error {
         cnn::Error::Stopped => Error::Cancelled,
         cnn::Error::Diverged { epoch } => Error::Failed(format!(

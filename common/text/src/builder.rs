@@ -1,4 +1,5 @@
-//! A vocabulary in the making: the corpus's units, the terms accepted so far, and the lists' say.
+//! A vocabulary that is being built: the corpus's units, the terms accepted so far, and the effect
+//! of the word lists.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -16,7 +17,7 @@ use crate::terms::{NOTHING, TermTable};
 use crate::{Cut, Origin, TextSettings, VocabularyEntry, lists, plurals};
 
 #[derive(Default)]
-pub(crate) struct Draft {
+pub(crate) struct VocabularyBuilder {
     /// The commonest first, which keeps them together in the cache, and then in sorted order.
     pub spellings: Interner,
     /// By spelling. A unit has the number of its singular.
@@ -35,20 +36,20 @@ pub(crate) struct Draft {
 /// An entry of a list, and its pieces.
 type Listed = (String, Vec<String>);
 
-impl Draft {
+impl VocabularyBuilder {
     /// Every token is a word as it stands.
     pub(crate) fn verbatim(pieces: &Counter<Uses>, settings: &TextSettings) -> Self {
-        let mut draft = Self::of_spellings(pieces.iter().collect()).0;
+        let mut builder = Self::of_spellings(pieces.iter().collect()).0;
         for word in settings
             .stop_words
             .iter()
             .flat_map(|line| line.split_whitespace())
         {
-            if let Some(unit) = draft.spellings.get(word) {
-                draft.entries[unit as usize].cut = Some(Cut::UserStopWord);
+            if let Some(unit) = builder.spellings.get(word) {
+                builder.entries[unit as usize].cut = Some(Cut::UserStopWord);
             }
         }
-        draft
+        builder
     }
 
     pub(crate) fn new(
@@ -83,7 +84,7 @@ impl Draft {
             .map(|line| lists::synonyms(line).into_iter().map(listed).collect())
             .collect();
 
-        // A listed singular must be a spelling, for the corpus's plural to find it.
+        // A listed singular is added as a spelling, so that the corpus's plural is joined to it.
         let all_listed = built_in
             .iter()
             .map(|(word, _)| word)
@@ -93,40 +94,40 @@ impl Draft {
         let unused = all_listed
             .flat_map(|(_, pieces)| pieces)
             .map(|piece| (piece.as_str(), Uses::default()));
-        let (mut draft, uses) = Self::of_spellings(pieces.iter().chain(unused).collect());
-        let acronyms = draft.acronyms(&uses);
+        let (mut builder, uses) = Self::of_spellings(pieces.iter().chain(unused).collect());
+        let acronyms = builder.acronyms(&uses);
         let function_words: HashSet<&str> = built_in
             .iter()
             .filter(|(_, list)| *list == StopList::General)
             .map(|((word, _), _)| word.as_str())
             .collect();
-        draft.join_plurals(&uses, &acronyms, &function_words);
+        builder.join_plurals(&uses, &acronyms, &function_words);
 
-        for (entry, joins) in draft.entries.iter_mut().zip(&mut draft.joins).skip(1) {
+        for (entry, joins) in builder.entries.iter_mut().zip(&mut builder.joins).skip(1) {
             entry.cut = stop::cut_for_shape(&entry.word);
             if matches!(entry.cut, None | Some(Cut::SingleCharacter)) {
                 *joins = Joins::Anywhere;
             }
         }
         for (word, list) in &built_in {
-            // IT, WHO and CAN are no function words.
+            // Acronyms such as IT, WHO and CAN must not be cut as function words.
             let named = |id: u32| {
                 acronyms[id as usize]
                     && (2..=3).contains(&word.0.len())
                     && uses[id as usize].count >= 3
             };
-            if !(*list == StopList::General && draft.spellings.get(&word.0).is_some_and(named)) {
-                draft.enlist(word, Origin::Text, Some(list.cut()), list.joins());
+            if !(*list == StopList::General && builder.spellings.get(&word.0).is_some_and(named)) {
+                builder.add_listed(word, Origin::Text, Some(list.cut()), list.joins());
             }
         }
         for word in &dictionary {
-            draft.enlist(word, Origin::Dictionary, None, Joins::Never);
+            builder.add_listed(word, Origin::Dictionary, None, Joins::Never);
         }
-        draft.join_synonyms(&synonyms);
+        builder.join_synonyms(&synonyms);
         for word in &stop_words {
-            draft.enlist(word, Origin::Text, Some(Cut::UserStopWord), Joins::Never);
+            builder.add_listed(word, Origin::Text, Some(Cut::UserStopWord), Joins::Never);
         }
-        draft
+        builder
     }
 
     /// Makes each spelling a unit, and returns their uses too.
@@ -141,15 +142,15 @@ impl Draft {
             documents: uses.documents,
             ..VocabularyEntry::new(piece.to_owned(), Origin::Text)
         };
-        let mut draft = Self {
+        let mut builder = Self {
             spellings,
             units: (0..pieces.len() as u32).collect(),
             entries: pieces.iter().map(entry).collect(),
             joins: vec![Joins::Never; pieces.len()],
             ..Self::default()
         };
-        draft.entries[PAUSE as usize] = VocabularyEntry::new(String::new(), Origin::Text);
-        (draft, pieces.into_iter().map(|(_, uses)| uses).collect())
+        builder.entries[PAUSE as usize] = VocabularyEntry::new(String::new(), Origin::Text);
+        (builder, pieces.into_iter().map(|(_, uses)| uses).collect())
     }
 
     /// By spelling: whether it is short and mostly written in capitals, in a corpus that is not.
@@ -205,7 +206,7 @@ impl Draft {
     }
 
     /// Makes a listed word one entry, whatever earlier lists said of it.
-    fn enlist(
+    fn add_listed(
         &mut self,
         (name, pieces): &Listed,
         origin: Origin,
@@ -239,7 +240,7 @@ impl Draft {
         for (index, line) in lines.iter().enumerate() {
             let mut ids: Vec<u32> = line
                 .iter()
-                .filter_map(|word| self.enlist(word, Origin::Synonyms, None, Joins::Never))
+                .filter_map(|word| self.add_listed(word, Origin::Synonyms, None, Joins::Never))
                 .collect();
             ids.iter_mut().for_each(|id| *id = root(&joined, *id));
             let Some(&head) = ids
@@ -287,8 +288,8 @@ impl Draft {
             .or((run.len() == 1).then(|| run[0]))
     }
 
-    /// The entry of the word that is `name` written solid: "pretraining" for "pre-training".
-    pub(crate) fn solid_entry(&self, name: &str) -> Option<u32> {
+    /// The entry of `name` written without its hyphens: "pretraining" for "pre-training".
+    pub(crate) fn unhyphenated_entry(&self, name: &str) -> Option<u32> {
         let spelling = self.spellings.get(&name.replace([' ', '-'], ""))?;
         self.entry_of(&[self.units[spelling as usize]])
             .filter(|&id| self.entries[id as usize].cut.is_none())
