@@ -165,6 +165,11 @@ fn names_are_read_as_people_save_them() {
     for bytes in [
         edited.into(),
         titled.into(),
+        format!(
+            "{}主题|名称|note\n3|{wanted}|a;b;c;d;e",
+            "A, long, preamble\n".repeat(99)
+        )
+        .into(),
         format!("3，{wanted}").into(),
         utf16,
         gbk,

@@ -6,8 +6,6 @@ use std::path::Path;
 use redian_job::{Error, Result};
 use redian_report::unguard;
 
-const DELIMITERS: [u8; 3] = [b',', b'\t', b';'];
-
 /// A line's number, its topic and its name, as they are written.
 type Entry = (u64, String, String);
 
@@ -17,9 +15,10 @@ pub fn read(path: &Path, topics: usize) -> Result<BTreeMap<usize, String>> {
     let text = redian_records::read_text(path)?
         .replace("\r\n", "\n")
         .replace('\r', "\n");
-    let table = DELIMITERS
-        .into_iter()
-        .find_map(|delimiter| under_header(&text, delimiter));
+    let is_header = |row: &[String]| columns(row.iter().map(String::as_str)).is_some();
+    let table = redian_records::find_separator(&text, is_header)
+        .filter(char::is_ascii)
+        .and_then(|separator| under_header(&text, separator as u8));
     let mut names = BTreeMap::new();
     for (line, topic, name) in table.unwrap_or_else(|| without_header(&text)) {
         let refuse =
@@ -47,6 +46,13 @@ pub fn read(path: &Path, topics: usize) -> Result<BTreeMap<usize, String>> {
     Ok(names)
 }
 
+/// The places of the topic and the name, if this row is the header.
+fn columns<'a>(row: impl Iterator<Item = &'a str>) -> Option<(usize, usize)> {
+    let cells = Vec::from_iter(row.map(|cell| cell.trim().to_lowercase()));
+    let column = |headers: [&str; 2]| cells.iter().position(|cell| headers.contains(&&**cell));
+    column(["topic", "主题"]).zip(column(["name", "名称"]))
+}
+
 fn under_header(text: &str, delimiter: u8) -> Option<Vec<Entry>> {
     let mut reader = csv::ReaderBuilder::new();
     reader
@@ -56,13 +62,7 @@ fn under_header(text: &str, delimiter: u8) -> Option<Vec<Entry>> {
         .trim(csv::Trim::All);
     // Text in memory, in rows of any width, gives no error.
     let mut rows = reader.from_reader(text.as_bytes()).into_records().flatten();
-    let (topic, name) = rows.find_map(|row| {
-        let column = |headers: [&str; 2]| {
-            row.iter()
-                .position(|cell| headers.contains(&&*cell.to_lowercase()))
-        };
-        column(["topic", "主题"]).zip(column(["name", "名称"]))
-    })?;
+    let (topic, name) = rows.find_map(|row| columns(row.iter()))?;
     let entry = |row: csv::StringRecord| {
         let cell = |column| row.get(column).unwrap_or_default().to_owned();
         (

@@ -24,6 +24,7 @@ use std::path::{Path, PathBuf};
 
 pub use duplicates::{DuplicateGroups, Duplicates, Fingerprint};
 pub use error::ReadError;
+pub use formats::find_separator;
 pub use ids::UniqueIds;
 pub use limits::MAX_RECORD_BYTES;
 pub use record::{Item, ReadOptions};

@@ -23,18 +23,13 @@ pub(super) struct Layout {
 
 /// The layout, if `lines` start a table. Text that is not `named_a_table` has to prove it.
 pub(super) fn detect(lines: &[&str], named_a_table: bool, columns: &Columns) -> Option<Layout> {
-    let declared = lines
-        .first()?
-        .trim_matches('"')
-        .strip_prefix("sep=")
-        .and_then(|rest| rest.chars().next());
     let mut best = None;
-    for separator in declared.into_iter().chain(SEPARATORS) {
+    for separator in separators(lines.first()?) {
         let first_lines = &lines[..lines.len().min(HEADER_ROWS)];
         if !first_lines.iter().any(|line| line.contains(separator)) {
             continue;
         }
-        let rows = sample_rows(lines, separator);
+        let rows = first_rows(lines, separator, 2 * HEADER_ROWS);
         let candidates = rows.iter().take(HEADER_ROWS).map(Vec::as_slice);
         let widest = || {
             rows.iter()
@@ -76,13 +71,27 @@ pub(super) fn detect(lines: &[&str], named_a_table: bool, columns: &Columns) -> 
         }))
 }
 
-fn sample_rows(lines: &[&str], separator: char) -> Vec<Vec<String>> {
+/// The separator of a small table whose header the caller knows, wherever that row stands.
+pub fn find_separator(text: &str, is_header: impl Fn(&[String]) -> bool) -> Option<char> {
+    let lines = Vec::from_iter(text.lines());
+    let rows = |separator| first_rows(&lines, separator, usize::MAX);
+    separators(lines.first()?).find(|&separator| rows(separator).iter().any(|row| is_header(row)))
+}
+
+/// The candidates, beginning with one that the first line declares as Excel does.
+fn separators(first_line: &str) -> impl Iterator<Item = char> {
+    let declared = first_line.trim_matches('"').strip_prefix("sep=");
+    let declared = declared.and_then(|rest| rest.chars().next());
+    declared.into_iter().chain(SEPARATORS)
+}
+
+fn first_rows(lines: &[&str], separator: char, most: usize) -> Vec<Vec<String>> {
     let (mut rows, mut row) = (Vec::new(), Splitter::new(separator));
     for line in lines {
         if row.feed(line) != Progress::InQuotes {
             rows.push(std::mem::replace(&mut row, Splitter::new(separator)).cells);
         }
-        if rows.len() == 2 * HEADER_ROWS {
+        if rows.len() == most {
             break;
         }
     }

@@ -17,6 +17,8 @@ mod unread;
 mod workbook;
 mod xml;
 
+pub use delimited::find_separator;
+
 use encoding_rs::Encoding;
 
 use crate::collector::Collector;
