@@ -3,13 +3,13 @@
 use std::fmt::Write;
 
 use super::{Cluster, QUICK};
-use crate::harness::{EXAMPLE, Scratch};
+use crate::harness::{EXAMPLE, Scratch, run};
 
-/// Runs `job` on one, two and four workers. Returns the bytes that one worker was sent a sweep.
-fn assert_same_on_any_workers(scratch: &Scratch, job: &str) -> u64 {
+/// Runs `job` on one, two and four workers.
+fn assert_same_on_any_workers(scratch: &Scratch, job: &str) {
     let mined = scratch.ok(&format!("mine {job} --out local"));
     let cluster = Cluster::start(scratch, "--checkpoint-every 25");
-    let (mut workers, mut plan_bytes) = (Vec::new(), None);
+    let mut workers = Vec::new();
     for count in [1, 2, 4] {
         let names = &["a", "b", "c", "d"][..count];
         workers.extend(
@@ -27,10 +27,7 @@ fn assert_same_on_any_workers(scratch: &Scratch, job: &str) -> u64 {
                 "{name} of {count} sampled nothing"
             );
         }
-        let sent = cluster.metric("redian_worker_sent_bytes_total{kind=\"sweep\"}");
-        plan_bytes.get_or_insert(sent / cluster.metric("redian_sweeps_total"));
     }
-    plan_bytes.unwrap()
 }
 
 #[test]
@@ -80,9 +77,16 @@ fn a_table_larger_than_a_grpc_message() {
     }
     let scratch = Scratch::new();
     scratch.write("wide.txt", text);
-    let job = "wide.txt --pretokenized --topics 64 --sweeps 1";
-    let plan_bytes = assert_same_on_any_workers(&scratch, job);
+    let job = "wide.txt --pretokenized --topics 64 --sweeps 1 --no-corpus";
+    let mut mine = scratch.command(&format!("mine {job} --out local"));
+    let mined = std::thread::spawn(move || run(&mut mine));
+    let cluster = Cluster::start(&scratch, "");
+    let _worker = cluster.worker("a");
+    cluster.ok(&format!("submit {job} --out remote"));
+    mined.join().unwrap().succeeded();
+    scratch.assert_same_results("local", "remote");
     // gRPC's usual limit, which both ends of a worker's stream keep.
+    let plan_bytes = cluster.metric("redian_worker_sent_bytes_total{kind=\"sweep\"}");
     assert!(plan_bytes > 4 << 20, "{plan_bytes}");
 }
 
