@@ -1,18 +1,19 @@
 //! `--embeddings` with an encoder, from a folder or from a stand-in for the hub, and `--senses`.
 
 use std::fs;
-use std::io::{BufRead, BufReader, Write};
-use std::net::{TcpListener, TcpStream};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::process::Command;
 
 use crate::harness::{Finished, Scratch, column, rows, run};
+use crate::hub::{Fault, Hub, socks_proxy};
 use crate::planted::Random;
 
+/// Where the hub's cache keeps the files of `tiny/bert`.
+const SNAPSHOT: &str = "hub/models--tiny--bert/snapshots/1";
 const RIVER: [&str; 6] = ["river", "water", "shore", "flood", "boat", "fish"];
 const MONEY: [&str; 6] = ["loan", "money", "credit", "debt", "fund", "price"];
 
-fn fixture(name: &str) -> PathBuf {
+pub fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR"))
         .join("tests/fixtures/encoders")
         .join(name)
@@ -40,96 +41,30 @@ impl Scratch {
     }
 
     fn mine_with(&self, flags: &str, hub: &Hub) -> Finished {
+        run(&mut self.mine_command(flags, hub))
+    }
+
+    fn mine_command(&self, flags: &str, hub: &Hub) -> Command {
         let mine = "mine texts.txt --model etm --topics 2 --sweeps 25 --max-df 1 --embeddings";
         let mut command = self.command(&format!("{mine} {flags}"));
+        for (name, _) in std::env::vars_os() {
+            let upper = name.to_string_lossy().to_uppercase();
+            if upper.starts_with("HF_") || upper.ends_with("_PROXY") {
+                command.env_remove(name);
+            }
+        }
         command
             .env("REDIAN_CACHE", self.path("cache"))
-            .env("NO_PROXY", "*");
-        run(command.env("HF_ENDPOINT", &hub.address))
-    }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Fault {
-    None,
-    /// Every answer ends after 4,000 bytes.
-    Breaks,
-    /// So it does, and ranges are ignored.
-    BreaksForGood,
-    /// It hangs up without an answer.
-    Down,
-}
-
-/// Serves the fixtures as `tiny/NAME`, and `electra` under the names of the real ones too.
-struct Hub {
-    address: String,
-    asked: Arc<Mutex<Vec<String>>>,
-}
-
-impl Hub {
-    fn start(fault: Fault) -> Self {
-        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let address = format!("http://{}", listener.local_addr().unwrap());
-        let asked = Arc::<Mutex<Vec<String>>>::default();
-        let log = asked.clone();
-        std::thread::spawn(move || {
-            for stream in listener.incoming().filter(|_| fault != Fault::Down) {
-                Self::answer(stream.unwrap(), fault, &log);
-            }
-        });
-        Self { address, asked }
-    }
-
-    fn answer(mut stream: TcpStream, fault: Fault, log: &Mutex<Vec<String>>) {
-        let lines = BufReader::new(&stream).lines().map(Result::unwrap);
-        let head = Vec::from_iter(lines.take_while(|line| !line.is_empty()));
-        let path = head[0].split(' ').nth(1).unwrap();
-        log.lock().unwrap().push(path.to_owned());
-        let (model, file) = path.split_once("/resolve/main/").unwrap();
-        let folder = match model.contains("electra") {
-            true => "electra",
-            false => model.strip_prefix("/tiny/").unwrap_or("none"),
-        };
-        let range = |line: &String| {
-            line.to_lowercase()
-                .strip_prefix("range: bytes=")?
-                .strip_suffix('-')?
-                .parse()
-                .ok()
-        };
-        let start = head
-            .iter()
-            .find_map(range)
-            .filter(|_| fault == Fault::Breaks);
-        let (status, body) = match (fs::read(fixture(folder).join(file)), start) {
-            (Ok(bytes), Some(start)) => (206, bytes[start..].to_vec()),
-            (Ok(bytes), None) => (200, bytes),
-            (Err(_), _) => (404, Vec::new()),
-        };
-        let length = body.len();
-        let head = format!(
-            "HTTP/1.1 {status} -\r\nETag: \"1\"\r\nConnection: close\r\nContent-Length: {length}\r\n\r\n"
-        );
-        let sent = if fault == Fault::None {
-            length
-        } else {
-            length.min(4000)
-        };
-        stream
-            .write_all(&[head.as_bytes(), &body[..sent]].concat())
-            .unwrap();
-    }
-
-    fn asked(&self) -> Vec<String> {
-        self.asked.lock().unwrap().clone()
+            .env("HF_ENDPOINT", &hub.address);
+        command
     }
 }
 
 #[test]
-fn an_encoder_is_fetched_once_in_parts_and_reads_a_corpus_once() {
+fn an_encoder_is_fetched_once_and_reads_a_corpus_once() {
     let (scratch, hub, down) = (
         with_banks(),
-        Hub::start(Fault::Breaks),
+        Hub::start(Fault::None),
         Hub::start(Fault::Down),
     );
     let first = scratch
@@ -137,15 +72,8 @@ fn an_encoder_is_fetched_once_in_parts_and_reads_a_corpus_once() {
         .succeeded()
         .stderr;
     assert!(first.contains("Fetching the model") && !first.contains("in the cache"));
-    assert!(
-        hub.asked()
-            .iter()
-            .filter(|path| path.ends_with("safetensors"))
-            .count()
-            > 2
-    );
     assert_eq!(
-        fs::read(scratch.path("cache/encoders/tiny--bert/model.safetensors")).unwrap(),
+        scratch.bytes(&format!("cache/{SNAPSHOT}/model.safetensors")),
         fs::read(fixture("bert/model.safetensors")).unwrap()
     );
     let second = scratch
@@ -170,6 +98,93 @@ fn an_encoder_is_fetched_once_in_parts_and_reads_a_corpus_once() {
     scratch.write("texts.txt", scratch.read("texts.txt").replace("the", "in"));
     let other_texts = scratch.mine_with("tiny/bert", &down).succeeded().stderr;
     assert!(!(other_encoder + &other_texts).contains("in the cache"));
+}
+
+#[test]
+fn a_busy_hub_is_asked_again() {
+    let (scratch, hub) = (with_banks(), Hub::start(Fault::Busy));
+    scratch.mine_with("tiny/bert", &hub).succeeded();
+}
+
+#[test]
+fn a_download_resumes_after_a_503_and_in_a_later_run() {
+    let scratch = with_banks();
+    (scratch.mine_with("tiny/large", &Hub::start(Fault::BreaksForGood))).failed(
+        1,
+        &["config.json", "broke off after 4198304 bytes", "again"],
+    );
+    let hub = Hub::start(Fault::BreaksOnce);
+    scratch.mine_with("tiny/large", &hub).succeeded();
+    // The first chunk is never asked for again, and the second not after the third has failed.
+    let starts = hub.chunk_starts("config.json");
+    let count = |chunk: usize| starts.iter().filter(|&&start| start == chunk << 22).count();
+    assert_eq!([0, 1, 2].map(count), [0, 1, 2]);
+    let fetched = scratch.read("cache/hub/models--tiny--large/snapshots/1/config.json");
+    assert_eq!(
+        fetched.trim(),
+        fs::read_to_string(fixture("bert/config.json"))
+            .unwrap()
+            .trim()
+    );
+}
+
+#[test]
+fn a_hub_that_stalls_times_out() {
+    let scratch = with_banks();
+    let mut command = scratch.mine_command("tiny/bert", &Hub::start(Fault::Stalls));
+    run(command.env("HF_HUB_DOWNLOAD_TIMEOUT", "1"))
+        .failed(1, &["sent nothing", "HF_HUB_DOWNLOAD_TIMEOUT"]);
+}
+
+#[test]
+fn hf_home_holds_the_models_and_offline_only_it_is_read() {
+    let (scratch, hub) = (with_banks(), Hub::start(Fault::None));
+    scratch.write("home/token", "secret");
+    let mine = |offline: &str| {
+        let mut command = scratch.mine_command("tiny/bert", &hub);
+        run(command
+            .env("HF_HOME", scratch.path("home"))
+            .env("HF_HUB_OFFLINE", offline))
+    };
+    mine("1").failed(1, &["config.json of tiny/bert", "HF_HUB_OFFLINE"]);
+    assert!(hub.asked().is_empty());
+    mine("0").succeeded();
+    assert!(scratch.path(&format!("home/{SNAPSHOT}/vocab.txt")).exists());
+    assert!(!scratch.path("cache/hub").exists() && !hub.has_heard("secret"));
+    let requests = hub.asked().len();
+    mine("TRUE").succeeded();
+    assert_eq!(hub.asked().len(), requests);
+}
+
+#[test]
+fn a_model_that_an_earlier_release_fetched_is_used() {
+    let scratch = with_banks();
+    scratch.copy_encoder("bert");
+    fs::create_dir_all(scratch.path("cache/encoders")).unwrap();
+    fs::rename(
+        scratch.path("bert"),
+        scratch.path("cache/encoders/tiny--bert"),
+    )
+    .unwrap();
+    (scratch.mine_with("tiny/bert", &Hub::start(Fault::Down))).succeeded();
+}
+
+#[test]
+fn a_mirror_without_the_hubs_headers_is_used_and_cached() {
+    let scratch = with_banks();
+    for fault in [Fault::PlainFiles, Fault::Down] {
+        scratch
+            .mine_with("tiny/bert", &Hub::start(fault))
+            .succeeded();
+    }
+}
+
+#[test]
+fn a_socks_proxy_is_used() {
+    let (scratch, hub) = (with_banks(), Hub::start(Fault::None));
+    // Only the proxy leads to the hub that works.
+    let mut command = scratch.mine_command("tiny/bert", &Hub::start(Fault::Down));
+    run(command.env("ALL_PROXY", socks_proxy(&hub))).succeeded();
 }
 
 #[test]
@@ -209,10 +224,11 @@ fn each_fault_of_the_hub_is_told_with_its_cure_and_spoils_no_later_run() {
             ["no public model", "Check the name"],
         ),
         (
-            Fault::BreaksForGood,
+            Fault::Status(400),
             "tiny/bert",
-            ["broke off after 4000 bytes", "again"],
+            ["status 400", "HF_ENDPOINT"],
         ),
+        (Fault::Oversized, "tiny/bert", ["more than 4 GB", "smaller"]),
     ] {
         scratch
             .mine_with(model, &Hub::start(fault))
@@ -221,7 +237,7 @@ fn each_fault_of_the_hub_is_told_with_its_cure_and_spoils_no_later_run() {
     let hub = Hub::start(Fault::None);
     scratch.mine_with("tiny/bert", &hub).succeeded();
     scratch.write(
-        "cache/encoders/tiny--bert/config.json",
+        &format!("cache/{SNAPSHOT}/config.json"),
         "<html>Sign in</html>",
     );
     scratch

@@ -11,6 +11,8 @@ mod encoders;
 #[cfg(feature = "neural")]
 mod etm;
 mod harness;
+#[cfg(feature = "neural")]
+mod hub;
 mod input;
 mod labelled;
 mod mining;

@@ -1,4 +1,4 @@
-//! What is kept between runs: encoders, and the word vectors that they gave. Any of it may be deleted.
+//! What is kept between runs: the word vectors that encoders gave. Any of it may be deleted.
 
 use std::fs;
 use std::io::{self, Write};
@@ -9,18 +9,26 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tempfile::NamedTempFile;
 
+/// The folder in an environment variable. An empty variable counts as unset.
+pub(crate) fn named_folder(variable: &str) -> Option<PathBuf> {
+    let path = std::env::var_os(variable).filter(|path| !path.is_empty());
+    path.map(PathBuf::from)
+}
+
+pub(crate) fn root() -> PathBuf {
+    named_folder("REDIAN_CACHE")
+        .or_else(|| Some(dirs::cache_dir()?.join("redian")))
+        .unwrap_or_else(|| ".redian-cache".into())
+}
+
 /// Makes a folder of the cache.
-pub(crate) fn folder(name: &str) -> Result<PathBuf> {
-    let named = std::env::var_os("REDIAN_CACHE").filter(|path| !path.is_empty());
-    let root = named
-        .map(PathBuf::from)
-        .or_else(|| Some(dirs::cache_dir()?.join("redian")));
-    let path = root.unwrap_or_else(|| ".redian-cache".into()).join(name);
+fn folder(name: &str) -> Result<PathBuf> {
+    let path = root().join(name);
     fs::create_dir_all(&path).map_err(|cause| unwritable(&path, cause))?;
     Ok(path)
 }
 
-pub(crate) fn unwritable(path: &std::path::Path, cause: io::Error) -> Error {
+fn unwritable(path: &std::path::Path, cause: io::Error) -> Error {
     Error::Failed(format!(
         "cannot write to the cache in {}: {cause}; free some space there, or name another folder \
          in REDIAN_CACHE",

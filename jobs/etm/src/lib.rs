@@ -2,6 +2,7 @@
 
 mod cache;
 mod corpus;
+mod download;
 mod encoded;
 mod encoder_files;
 mod hub;

@@ -1,7 +1,8 @@
-//! WordPiece: a word as the longest entries of the encoder's vocabulary, from the left.
+//! An encoder's vocabulary, in which the `tokenizers` library spells words by WordPiece.
 
 use std::collections::HashMap;
 
+use tokenizers::{EncodeOptions, Tokenizer};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
@@ -11,9 +12,9 @@ use super::{Config, Error, damaged};
 const LONGEST_WORD: usize = 100;
 
 pub struct WordPieces {
-    ids: HashMap<String, u32>,
+    tokenizer: Tokenizer,
     unknown: u32,
-    /// What stands before a text and after it.
+    /// The ids of `[CLS]` and `[SEP]`, which stand before a text and after it.
     pub ends: [u32; 2],
 }
 
@@ -39,14 +40,29 @@ impl WordPieces {
         if ids.values().any(|&id| id as usize >= config.vocab_size) {
             return Err(damaged("it has more entries than config.json says"));
         }
-        let ends = [first, last];
-        Ok(Self { ids, unknown, ends })
+        // It has no normaliser, because `vocab.txt` does not say which one the encoder needs.
+        let description = serde_json::json!({
+            "version": "2.0",
+            "added_tokens": [],
+            "model": {
+                "type": "WordPiece",
+                "unk_token": "[UNK]",
+                "continuing_subword_prefix": "##",
+                "max_input_chars_per_word": LONGEST_WORD,
+                "vocab": ids,
+            },
+        });
+        Ok(Self {
+            tokenizer: tokenizers::from_json(&description.to_string()).map_err(damaged)?,
+            unknown,
+            ends: [first, last],
+        })
     }
 
     /// Appends the pieces of a text without white space.
     pub fn cut(&self, text: &str, pieces: &mut Vec<u32>) {
         for word in words(text) {
-            // A vocabulary without capitals or accents is known by its failing at them.
+            // An uncased vocabulary fails at capitals and accents, so the word is tried without them.
             let plain =
                 || String::from_iter(word.to_lowercase().nfd().filter(|&c| !is_combining_mark(c)));
             let found = self.pieces(word).or_else(|| self.pieces(&plain()));
@@ -54,39 +70,32 @@ impl WordPieces {
         }
     }
 
-    /// Whether a word is neither missing nor spelled out in scraps, as a foreign one is.
+    /// False for a word that is unknown or falls into many short pieces, as a foreign one does.
     pub fn knows(&self, word: &str) -> bool {
         word.split_whitespace().flat_map(words).all(|word| {
             let mut pieces = Vec::new();
             self.cut(word, &mut pieces);
-            let is_scraps = pieces.len() > 1 && 3 * pieces.len() > word.chars().count();
-            !is_scraps && !pieces.contains(&self.unknown)
+            let is_fragmented = pieces.len() > 1 && 3 * pieces.len() > word.chars().count();
+            !is_fragmented && !pieces.contains(&self.unknown)
         })
     }
 
-    fn pieces(&self, mut rest: &str) -> Option<Vec<u32>> {
-        if rest.is_empty() || rest.chars().nth(LONGEST_WORD).is_some() {
-            return None;
-        }
-        let mut pieces = Vec::new();
-        while !rest.is_empty() {
-            let prefix = if pieces.is_empty() { "" } else { "##" };
-            let mut ends = (1..=rest.len())
-                .rev()
-                .filter(|&end| rest.is_char_boundary(end));
-            let entry = |end| Some((*self.ids.get(&[prefix, &rest[..end]].concat())?, end));
-            let (id, end) = ends.find_map(entry)?;
-            pieces.push(id);
-            rest = &rest[end..];
-        }
-        Some(pieces)
+    /// `None` if the vocabulary cannot spell the word.
+    fn pieces(&self, word: &str) -> Option<Vec<u32>> {
+        let (mut tokens, options) = (Vec::new(), EncodeOptions::default());
+        self.tokenizer
+            .encode_into(word, &options, &mut tokens)
+            .ok()?;
+        let ids = Vec::from_iter(tokens.iter().map(|token| token.id()));
+        (!ids.is_empty() && ids != [self.unknown]).then_some(ids)
     }
 }
 
 /// Each Chinese character and each sign stands alone.
 fn words(mut rest: &str) -> impl Iterator<Item = &str> {
-    let is_han = |c| matches!(c, '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{2fa1f}');
-    let stands_alone = move |c: char| is_han(c) || !(c.is_alphanumeric() || is_combining_mark(c));
+    // These are BERT's own ranges, which differ a little from those of the text pipeline.
+    let is_cjk = |c| matches!(c, '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{2fa1f}');
+    let stands_alone = move |c: char| is_cjk(c) || !(c.is_alphanumeric() || is_combining_mark(c));
     std::iter::from_fn(move || {
         let first = rest.chars().next()?.len_utf8();
         let word;
