@@ -108,6 +108,11 @@ fn hottest(by_heat: &[&Hotspot]) -> String {
 }
 
 fn explain(choice: &Choice, topics: usize) -> String {
+    if choice.is_by_graph() {
+        return format!(
+            "\nChose K={topics}: one topic for each cluster of similar papers, and the background. --detail or --topics sets another."
+        );
+    }
     let tried: Vec<_> = choice
         .candidates
         .iter()

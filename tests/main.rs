@@ -24,6 +24,7 @@ mod run_folder;
 mod saved_classifiers;
 mod saved_format;
 mod sentences;
+mod theme_outputs;
 mod transfer;
 mod trends;
 mod vocabulary;

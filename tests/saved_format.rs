@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use redian_engine::{Control, InputOptions, ReportOptions};
 use redian_model::{ModelWriter, SavedModel};
 
-use crate::harness::{Scratch, column, rows};
+use crate::harness::{Row, Scratch, column, rows};
 
 fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -34,6 +34,15 @@ fn with_fixture(version: impl Display) -> Scratch {
     scratch
 }
 
+/// Later releases may add columns.
+#[track_caller]
+fn assert_has_saved_columns(documents: &[Row], scratch: &Scratch) {
+    let saved = scratch.table("saved.csv");
+    for name in saved[0].keys() {
+        assert_eq!(column(documents, name), column(&saved, name), "{name}");
+    }
+}
+
 #[test]
 fn every_format_opens_and_means_what_it_meant() {
     for version in 1..=redian_model::FORMAT_VERSION {
@@ -44,7 +53,7 @@ fn every_format_opens_and_means_what_it_meant() {
             "saved.csv",
             fs::read(fixture(&format!("format-{version}/documents.csv"))).unwrap(),
         );
-        assert_eq!(documents, scratch.table("saved.csv"));
+        assert_has_saved_columns(&documents, &scratch);
         assert_eq!(
             column(&scratch.table("run/dropped.csv"), "id"),
             ["wordless"]
@@ -68,9 +77,10 @@ fn every_embedded_topic_model_opens_and_means_what_it_meant() {
         scratch.write("saved.csv", saved.unwrap());
         scratch.ok("report run");
         assert!(scratch.read("run/hotspots.csv").contains("bank("));
-        assert_eq!(scratch.read("run/documents.csv"), scratch.read("saved.csv"));
+        let documents = scratch.table("run/documents.csv");
+        assert_has_saved_columns(&documents, &scratch);
         let inferred = rows(&scratch.ok("infer run banks.txt").stdout);
-        assert_eq!(inferred, scratch.table("saved.csv"));
+        assert_eq!(inferred, documents);
     }
 }
 

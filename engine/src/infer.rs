@@ -4,12 +4,13 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
+use redian_analysis::RunView;
 use redian_job::input::{for_each_batch, without_text};
 use redian_job::{Control, Error, Event, InputOptions, Result, Stage};
-use redian_model::{DocumentRow, SavedModel, layout};
+use redian_model::DocumentRow;
 use redian_records::Record;
 use redian_report::tables;
-use redian_text::{Encoder, Segmenter, Sentences};
+use redian_text::{CutWords, Encoder, Segmenter, Sentences};
 use redian_train::Inference;
 
 const RECORDS_A_TASK: usize = 64;
@@ -22,8 +23,8 @@ pub fn infer(
     out: &mut dyn Write,
     control: &Control,
 ) -> Result<()> {
-    let saved = SavedModel::open(&run.join(layout::MODEL))?;
-    let (fitted, model) = (saved.fitted(), &saved.fitted().model);
+    let view = RunView::open(run)?;
+    let fitted = view.model().fitted();
     control.emit(Event::Stage(Stage::Infer));
     let ((segmenter, encoder), inference) = rayon::join(
         || {
@@ -32,27 +33,31 @@ pub fn infer(
                 Encoder::new(&fitted.pipeline),
             )
         },
-        || Inference::of(&saved),
+        || Inference::of(view.model()),
     );
-    let inference = inference?;
+    let (inference, background) = (inference?, view.background()?);
+    let cut_words = CutWords::new(view.vocabulary());
     let block = |records: &[Record]| {
-        let texts = encoder.sentences(&segmenter.segment(0, records));
+        let shard = segmenter.segment(0, records);
+        let texts = encoder.sentences(&shard);
         let row =
             |(record, text): (&Record, &Sentences)| DocumentRow::new(record, inference.infer(text));
         let rows: Vec<DocumentRow> = records.iter().zip(&texts).map(row).collect();
-        let known = texts.iter().map(|text| !text.words.is_empty());
-        (
-            tables::documents(model, rows.iter().zip(known.clone())),
-            known.filter(|known| !known).count(),
-        )
+        let mut listed = view.list(&rows, background);
+        let counts = texts.iter().zip(encoder.unseen_words(&shard, &cut_words));
+        for (document, (text, unseen)) in listed.iter_mut().zip(counts) {
+            document.count_words(text.words.len(), unseen);
+        }
+        let without_words = texts.iter().filter(|text| text.words.is_empty());
+        (tables::listed(&listed).csv_rows(), without_words.count())
     };
 
     // The header waits for the first record, so that a file that cannot be read yields nothing.
-    let mut header = tables::DOCUMENTS_HEADER;
+    let mut header = tables::listed(&[]).csv_header();
     let mut unknown = 0;
     let read_options = options.read_options(fitted.text_settings.pretokenized);
     let summary = for_each_batch(inputs, &read_options, control, without_text, |batch| {
-        out.write_all(std::mem::take(&mut header))
+        out.write_all(&std::mem::take(&mut header))
             .map_err(Error::Output)?;
         for (rows, without_words) in batch
             .par_chunks(RECORDS_A_TASK)

@@ -10,7 +10,7 @@ import pandas as pd
 TEXT = (
     *("id", "title", "source", "reason"),
     *("name", "word", "words", "probable_word", "term", "forms"),
-    *("phrase", "phrases", "first", "second", "flags", "year_flags", "cut"),
+    *("phrase", "phrases", "first", "second", "flags", "year_flags", "cut", "terms"),
 )
 WHOLE = ("year", "topic", "topic_2", "topic_3", "near_duplicate_of", "heat_rank", "area")
 # The apostrophe that keeps a cell from running as a formula in a spreadsheet.

@@ -76,7 +76,7 @@ impl Analysis {
         let mut listing = Listing::new(overview.documents);
         map_in_order(
             documents()?,
-            |rows| view.list(rows),
+            |rows| view.list(rows, ranking.background_topic),
             |listed| {
                 listing.extend(listed);
                 Ok(())
@@ -90,7 +90,7 @@ impl Analysis {
 
         Ok(Self {
             overview,
-            training: Training::of(fitted),
+            training: Training::of(fitted, view.model().themes()),
             vocabulary: Vocabulary::of(fitted),
             display_order: settings.order.map_or(RankBy::Heat, |_| ranking.order),
             ranking,

@@ -14,7 +14,7 @@ mod vocabulary;
 pub use analysis::{Analysis, Overview, Settings};
 pub use left_out::{Cause, LeftOut};
 pub use listing::{Listed, Listing};
-pub use training::{Embeddings, Priors, Training};
+pub use training::{Clustering, Embeddings, Priors, Training};
 pub use view::RunView;
 pub use vocabulary::Vocabulary;
 

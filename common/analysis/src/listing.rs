@@ -1,6 +1,6 @@
 //! The documents with their strongest topics, for the search and the workbook.
 
-use redian_hotspots::strongest;
+use redian_hotspots::{strongest, strongest_but};
 use redian_lda::TopicModel;
 use redian_model::DocumentRow;
 use serde::{Deserialize, Serialize};
@@ -17,18 +17,53 @@ pub struct Listed {
     pub keywords: String,
     pub year: Option<i32>,
     pub citations: Option<u32>,
+    /// A reserved background is passed over.
     pub topics: [Option<(usize, f64)>; 3],
+    /// The background's weight.
+    pub background: Option<f64>,
+    /// The part of its words that the training papers had.
+    pub known: f64,
 }
 
 impl Listed {
+    /// Without regard to a background.
     pub fn new(model: &TopicModel, row: &DocumentRow) -> Self {
+        Self::with_topics(row, strongest(&model.topic_weights(&row.topics)))
+    }
+
+    /// A `reserved` background is none of its topics.
+    pub fn beside_background(
+        model: &TopicModel,
+        row: &DocumentRow,
+        background: usize,
+        reserved: bool,
+    ) -> Self {
+        let weights = model.topic_weights(&row.topics);
+        Self {
+            background: Some(weights[background]),
+            ..Self::with_topics(row, strongest_but(&weights, reserved.then_some(background)))
+        }
+    }
+
+    /// Notes how many of a new document's words the model uses, and how many it never saw. Without
+    /// a word to use, its weights would be the prior's alone, so it gets none.
+    pub fn count_words(&mut self, used: usize, unseen: usize) {
+        self.known = used as f64 / (used + unseen).max(1) as f64;
+        if used == 0 {
+            (self.topics, self.background) = ([None; 3], None);
+        }
+    }
+
+    fn with_topics(row: &DocumentRow, topics: [Option<(usize, f64)>; 3]) -> Self {
         Self {
             id: row.id.clone(),
             title: row.title.clone(),
             keywords: row.keywords.join("; "),
             year: row.year,
             citations: row.citations,
-            topics: strongest(&model.topic_weights(&row.topics)),
+            topics,
+            background: None,
+            known: 1.0,
         }
     }
 }
@@ -80,6 +115,8 @@ mod tests {
                 year: Some(number as i32),
                 citations: None,
                 topics: [None; 3],
+                background: None,
+                known: 1.0,
             };
             let mut listing = Listing::new(total as u64);
             listing.extend((0..total).map(document).collect());

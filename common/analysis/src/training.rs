@@ -1,7 +1,8 @@
 //! How the model was trained, for the method paragraph.
 
-use redian_lda::ModelKind;
-use redian_model::{Fitted, Stability, VectorSource};
+use redian_lda::{BACKGROUND_PRIOR, CLUSTER_PRIOR, ModelKind};
+use redian_model::{Fitted, Stability, Themes, VectorSource};
+use redian_themes::RESAMPLE_SHARE;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -20,6 +21,26 @@ pub struct Training {
     /// The mean over the topics.
     pub coherence: f64,
     pub stability: Option<Stability>,
+    /// Unless the start was random.
+    pub clustering: Option<Clustering>,
+}
+
+/// The clusters of similar papers that a model was started from.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Clustering {
+    /// Those in the graph, each of which was linked to at most `neighbours` others.
+    pub papers: u64,
+    pub neighbours: u32,
+    /// Leiden's, if the graph decided K.
+    pub resolution: Option<f64>,
+    pub resamples: u32,
+    /// The part of the papers in each.
+    pub resample_share: f64,
+    /// The background's α, as a part of a document's mean length.
+    pub background_prior: f64,
+    /// What its own cluster added to a document's α in training, as a part of its length.
+    pub cluster_prior: f64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -41,7 +62,7 @@ pub struct Embeddings {
 }
 
 impl Training {
-    pub fn of(fitted: &Fitted) -> Self {
+    pub fn of(fitted: &Fitted, themes: Option<&Themes>) -> Self {
         let settings = &fitted.settings;
         Self {
             by_sentence: fitted.kind == ModelKind::Sentence,
@@ -61,6 +82,15 @@ impl Training {
             }),
             coherence: fitted.coherence.iter().sum::<f64>() / fitted.coherence.len().max(1) as f64,
             stability: fitted.stability.clone(),
+            clustering: themes.map(|themes| Clustering {
+                papers: themes.papers,
+                neighbours: themes.neighbours,
+                resolution: themes.resolution,
+                resamples: themes.resamples,
+                resample_share: RESAMPLE_SHARE,
+                background_prior: BACKGROUND_PRIOR,
+                cluster_prior: CLUSTER_PRIOR.into(),
+            }),
         }
     }
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use redian_corpus::Corpus;
+use redian_hotspots::{background_topic, reserved_background};
 use redian_model::{BLOCK_ROWS, Block, DocumentRow, Result, SavedModel, layout};
 use redian_text::VocabularyEntry;
 use redian_types::{Dropped, Summary};
@@ -62,10 +63,16 @@ impl RunView {
         self.saved.documents()
     }
 
+    /// The background topic, for a caller that needs no more of an analysis.
+    pub fn background(&self) -> Result<usize> {
+        background_topic(&self.saved)
+    }
+
     /// These documents with their strongest topics.
-    pub fn list(&self, rows: &[DocumentRow]) -> Vec<Listed> {
-        let model = &self.saved.fitted().model;
-        rows.iter().map(|row| Listed::new(model, row)).collect()
+    pub fn list(&self, rows: &[DocumentRow], background: usize) -> Vec<Listed> {
+        let (model, reserved) = (&self.saved.fitted().model, reserved_background(&self.saved));
+        let listed = |row| Listed::beside_background(model, row, background, reserved.is_some());
+        rows.iter().map(listed).collect()
     }
 
     /// The records that were left out, in order.

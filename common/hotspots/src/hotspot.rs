@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Growth, InPeriod, Paper, Phrase, ScoredWord, Stage, names};
+use crate::{Growth, InPeriod, Paper, Phrase, ScoredWord, Stage, Term, names};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -20,7 +20,7 @@ pub struct Hotspot {
     pub tiny: bool,
     /// Like the background, it is a lesser part of many papers, and the main topic of few.
     pub generic: bool,
-    /// Other seeds find nothing much like it.
+    /// Other seeds, or resamples of the papers, give nothing much like it.
     pub unstable: bool,
     /// The topic that has nearly the same words.
     pub near_duplicate_of: Option<usize>,
@@ -62,6 +62,8 @@ pub struct Hotspot {
     pub position: [f64; 2],
     /// The best by word score.
     pub words: Vec<ScoredWord>,
+    /// In a model started from themes: the best by G², which its name is made of.
+    pub terms: Vec<Term>,
     /// The most probable, scored by φ.
     pub probable: Vec<ScoredWord>,
     /// Its best terms of several words; in a sentence model, the best of `pairs`.

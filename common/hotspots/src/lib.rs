@@ -26,7 +26,9 @@ mod spelling;
 mod stage;
 mod stream;
 mod student;
+mod theme_names;
 mod theme_terms;
+mod time;
 mod words;
 
 pub use bursts::{Burst, terms_by_year};
@@ -41,10 +43,13 @@ pub use papers::Paper;
 pub use passes::PASSES;
 pub use periods::{InPeriod, Period, Periods};
 pub use phrases::{PairCounts, PairWords, Phrase};
-pub use ranking::{Ranking, TINY_DOCUMENTS, rank, reserved_background};
+pub use ranking::{
+    Ranking, STABLE_IN_RESAMPLES, TINY_DOCUMENTS, background_topic, rank, reserved_background,
+};
 pub use replicates::Replicates;
 pub use similarity::best_matches;
 pub use stage::Stage;
 pub use stream::map_in_order;
+pub use theme_names::Term;
 pub use theme_terms::ThemeTermCounts;
 pub use words::{ScoredWord, WordScores};

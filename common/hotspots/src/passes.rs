@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use redian_lda::TopicModel;
-use redian_model::{Block, DocumentRow, Error};
+use redian_model::{Block, DocumentRow, Error, SavedModel};
 use redian_text::VocabularyEntry;
 
 use crate::columns::{self, Scorer, Totals, add_to};
@@ -201,4 +201,42 @@ pub fn run<I: Iterator<Item = Result<Block<DocumentRow>, E>>, E: From<Error>>(
         citations,
         downloads,
     })
+}
+
+/// The background that [`run`] would find. It takes the same sums in the same order, and no others.
+pub fn background(saved: &SavedModel) -> Result<usize, Error> {
+    let model = &saved.fitted().model;
+    let topics = model.topics();
+    let mut totals = Totals::new(topics);
+    let first = |rows: &[DocumentRow]| {
+        let mut totals = Totals::new(topics);
+        (rows.iter()).for_each(|row| totals.add(&model.topic_weights(&row.topics), None));
+        totals
+    };
+    map_in_order(saved.documents()?, first, |more| {
+        totals.merge(&more);
+        Ok(())
+    })?;
+
+    let scorer = Scorer::new(&totals);
+    let second = |rows: &[DocumentRow]| {
+        let (mut sums, mut squares) = (vec![0.0; topics], vec![0.0; topics]);
+        for row in rows {
+            let scores = scorer.scores(&model.topic_weights(&row.topics));
+            add_to(&mut sums, &scores);
+            columns::add_squares(&mut squares, &scores);
+        }
+        (sums, squares)
+    };
+    let (mut sums, mut squares) = (vec![0.0; topics], vec![0.0; topics]);
+    map_in_order(saved.documents()?, second, |(more, more_squares)| {
+        add_to(&mut sums, &more);
+        add_to(&mut squares, &more_squares);
+        Ok(())
+    })?;
+    Ok(columns::background(
+        &totals,
+        &columns::scales(&sums),
+        &squares,
+    ))
 }

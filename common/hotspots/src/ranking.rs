@@ -2,16 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use redian_lda::ModelKind;
-use redian_model::{Block, Choice, DocumentRow, Error, Fitted, SavedModel};
+use redian_lda::{BACKGROUND, ModelKind};
+use redian_model::{Block, Choice, DocumentRow, Error, Fitted, SavedModel, Themes};
 use serde::{Deserialize, Serialize};
 
-use crate::columns::Totals;
-use crate::order::{self, Falling, RankBy, SortKey};
+use crate::order::{self, RankBy};
 use crate::spelling::Speller;
+use crate::time::OverTime;
 use crate::words::{best_words, is_phrase, probable_words};
-use crate::{Burst, Coverage, Hotspot, InYear, NoTrends, Period, Phrase, Year};
-use crate::{best_matches, bursts, calendar, growth, heat, map, names, passes, stage};
+use crate::{Burst, Coverage, Hotspot, NoTrends, Period, Phrase, Year};
+use crate::{best_matches, bursts, map, names, passes, theme_names};
 
 /// A topic that is the strongest in fewer documents than this is tiny.
 pub const TINY_DOCUMENTS: u64 = 5;
@@ -26,6 +26,8 @@ const GENERIC: f64 = 2.0 / 3.0;
 /// Cosines of φ.
 const NEAR_DUPLICATE: f64 = 0.8;
 const STABLE: f64 = 0.6;
+/// Under this Jaccard index a cluster has dissolved (Hennig, 2007).
+pub const STABLE_IN_RESAMPLES: f64 = 0.5;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -67,8 +69,16 @@ pub fn rank(saved: &SavedModel) -> redian_model::Result<Ranking> {
 }
 
 /// The topic that training made the background, if it made one.
-pub fn reserved_background(_saved: &SavedModel) -> Option<usize> {
-    None
+pub fn reserved_background(saved: &SavedModel) -> Option<usize> {
+    saved.themes().map(|_| BACKGROUND.into())
+}
+
+/// The `background_topic` of [`rank`], at a part of its cost.
+pub fn background_topic(saved: &SavedModel) -> redian_model::Result<usize> {
+    match reserved_background(saved) {
+        Some(topic) => Ok(topic),
+        None => passes::background(saved),
+    }
 }
 
 impl Ranking {
@@ -86,17 +96,17 @@ impl Ranking {
         saved: &SavedModel,
         documents: impl FnMut() -> Result<I, E>,
     ) -> Result<Self, E> {
-        Self::compute(saved.fitted(), reserved_background(saved), documents)
+        Self::compute(saved.fitted(), saved.themes(), documents)
     }
 
     fn compute<I: Iterator<Item = Result<Block<DocumentRow>, E>>, E: From<Error>>(
         fitted: &Fitted,
-        reserved: Option<usize>,
+        themes: Option<&Themes>,
         documents: impl FnMut() -> Result<I, E>,
     ) -> Result<Self, E> {
         let (model, vocabulary) = (&fitted.model, fitted.pipeline.words());
+        let reserved = themes.map(|_| usize::from(BACKGROUND));
         let mut words = best_words(model, vocabulary, WORDS, |_, _| true);
-        let names = names::of(&words);
         let entries = &fitted.vocabulary[..model.words().min(fitted.vocabulary.len())];
         let mut found = passes::run(
             model,
@@ -105,33 +115,13 @@ impl Ranking {
             entries,
             documents,
         )?;
-        let (background, by_set) = (found.background, &found.first_pass.totals);
-        let totals = &by_set[&None];
-
-        let dated = by_set
-            .iter()
-            .filter_map(|(&year, of)| Some((year?, of.documents)));
-        let undated = totals.documents - dated.clone().map(|(_, count)| count).sum::<u64>();
-        let (years, stray_years) = calendar::separate_strays(dated);
-        let by_year: Vec<_> = (years.iter().map(|year| year.year))
-            .map(|year| (year, &by_set[&Some(year)]))
-            .collect();
-        let growth = growth::of_topics(&by_year);
-        let coverage = Coverage::of(&years);
-        // Years that are too few for a trend say nothing of heat either.
-        let recent = heat::recent(totals, if growth.is_ok() { &by_year } else { &[] });
-        let stages = growth.is_ok().then(|| {
-            let least = coverage.least_documents.max(calendar::THIN_DOCUMENTS);
-            stage::of_topics(&by_year[coverage.skipped..], least)
-        });
-        let yearly: Vec<_> = (by_year.iter())
-            .map(|&(year, totals)| in_year(totals, &found.jsd[&Some(year)], background))
-            .collect();
+        let (background, totals) = (found.background, &found.first_pass.totals[&None]);
+        let time = OverTime::new(&found);
         let is_term = |word: u32| {
             let entry = entries.get(word as usize);
             entry.is_none_or(|entry| found.prominence.is_term(word, entry))
         };
-        let charted = &years[coverage.skipped..];
+        let charted = &time.years[time.coverage.skipped..];
         let bursts = bursts::find(
             &fitted.terms_by_year,
             charted,
@@ -174,8 +164,17 @@ impl Ranking {
             .zip(spelled)
             .filter(|(term, spelled)| term != spelled);
 
+        let names = match themes {
+            Some(themes) => theme_names::of(themes, &words, vocabulary, entries, &found.prominence),
+            None => names::of(&words),
+        };
+        let names = found.first_pass.spellings.apply(&names);
         let hotspot = |(topic, name): (usize, String)| {
-            let papers = std::mem::take(&mut found.first_pass.papers[topic]);
+            let mut papers = std::mem::take(&mut found.first_pass.papers[topic]);
+            if Some(topic) == reserved {
+                papers.typical.clear();
+            }
+            let resample_stability = themes.and_then(|of| of.resample_stability[topic]);
             let stability = fitted.stability.as_ref().map(|of| of.cosines[topic]);
             let (documents, concentration) =
                 (totals.strongest_in[topic], totals.concentration(topic));
@@ -192,24 +191,28 @@ impl Ranking {
                     && 2 * documents < totals.documents,
                 tiny: is_tiny(topic),
                 generic: is_theme(topic) && concentration < GENERIC * usual_concentration,
-                unstable: stability.is_some_and(|cosine| cosine < STABLE),
+                unstable: stability.is_some_and(|cosine| cosine < STABLE)
+                    || resample_stability.is_some_and(|jaccard| jaccard < STABLE_IN_RESAMPLES),
                 near_duplicate_of: duplicate.map(|(duplicate, _)| duplicate),
                 jsd: found.jsd[&None][topic],
                 share: totals.share(topic),
-                heat: recent[topic].heat(totals.share(topic), found.jsd[&None][topic]),
+                heat: time.recent[topic].heat(totals.share(topic), found.jsd[&None][topic]),
                 heat_rank: None,
-                recent_share: recent[topic].share,
-                stage: stages.as_ref().map(|of| of[topic].0),
-                recent_growth: stages.as_ref().map(|of| of[topic].1),
+                recent_share: time.recent[topic].share,
+                stage: time.stages.as_ref().map(|of| of[topic].0),
+                recent_growth: time.stages.as_ref().map(|of| of[topic].1),
                 yearly_heat_ranks: Vec::new(),
                 periods: Vec::new(),
                 documents,
                 coherence: fitted.coherence[topic],
                 stability,
-                resample_stability: None,
-                area: None,
-                growth: growth.as_ref().ok().map(|of| of[topic]),
-                course: yearly.iter().map(|year| year[topic]).collect(),
+                resample_stability,
+                area: themes.and_then(|of| Some(of.areas[topic]? as usize)),
+                terms: themes.map_or_else(Vec::new, |of| {
+                    theme_names::terms(of, topic, vocabulary, WORDS)
+                }),
+                growth: time.growth.as_ref().ok().map(|of| of[topic]),
+                course: time.yearly.iter().map(|year| year[topic]).collect(),
                 impact: found.citations.of(topic),
                 download_impact: found.downloads.of(topic),
                 position: positions[topic],
@@ -231,7 +234,6 @@ impl Ranking {
                 most_cited: papers.most_cited,
             }
         };
-        let names = found.first_pass.spellings.apply(&names);
         let mut ranking = Self {
             spellings: spellings.collect(),
             hotspots: names.into_iter().enumerate().map(hotspot).collect(),
@@ -239,12 +241,12 @@ impl Ranking {
             reserved_background: reserved.is_some(),
             order: RankBy::Distinct,
             choice: fitted.choice.clone(),
-            years,
-            stray_years,
-            coverage,
+            years: time.years,
+            stray_years: time.stray_years,
+            coverage: time.coverage,
             periods: Vec::new(),
-            undated,
-            no_trends: growth.err(),
+            undated: time.undated,
+            no_trends: time.growth.err(),
             bursts: bursts.all,
             chance_strength: bursts.chance_strength,
             ordinary_words: bursts.ordinary_words,
@@ -280,28 +282,6 @@ fn rank_by_heat(hotspots: &mut [Hotspot], years: usize) {
         };
         hotspot.yearly_heat_ranks = by_year.iter().map(|ranks| ranks[hotspot.topic]).collect();
     }
-}
-
-/// Every topic among one year's documents.
-fn in_year(totals: &Totals, jsd: &[f64], background: usize) -> Vec<InYear> {
-    let key = |topic| SortKey {
-        background: topic == background,
-        is_empty: false,
-        tiny: totals.strongest_in[topic] < TINY_DOCUMENTS,
-        // With one document, every topic has the same divergence.
-        measure: Falling(match totals.documents {
-            1 => totals.share(topic),
-            _ => jsd[topic],
-        }),
-        topic,
-    };
-    let point = |(topic, rank): (usize, usize)| InYear {
-        share: totals.share(topic),
-        documents: totals.strongest_in[topic],
-        rank,
-    };
-    let ranks = order::ranks((0..jsd.len()).map(key));
-    ranks.into_iter().enumerate().map(point).collect()
 }
 
 fn median(values: impl Iterator<Item = f64>) -> f64 {

@@ -33,6 +33,7 @@ pub mod figure {
     pub const MAP: &str = "figures/map.svg";
     pub const BURSTS: &str = "figures/bursts.svg";
     pub const CHOICE_OF_K: &str = "figures/choice_of_k.svg";
+    pub const STABILITY: &str = "figures/stability.svg";
     pub const YEARS: &str = "figures/years.svg";
 }
 
@@ -64,6 +65,7 @@ pub(crate) const DRAWN: &[&str] = &[
     figure::MAP,
     figure::BURSTS,
     figure::CHOICE_OF_K,
+    figure::STABILITY,
     figure::YEARS,
 ];
 

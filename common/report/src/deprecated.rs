@@ -25,7 +25,7 @@ impl<'a> Report<'a> {
         Self {
             ranking,
             overview,
-            training: Cow::Owned(Training::of(fitted)),
+            training: Cow::Owned(Training::of(fitted, None)),
             vocabulary: Cow::Owned(Vocabulary::of(fitted)),
             listing: &NO_RECORDS.0,
             left_out: &NO_RECORDS.1,

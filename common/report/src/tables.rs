@@ -11,6 +11,7 @@ use redian_types::Dropped;
 use crate::table::Cell;
 use crate::{Listed, Report, Table};
 
+#[deprecated(note = "use the header of `listed`, which has more columns")]
 pub const DOCUMENTS_HEADER: &[u8] =
     b"id,title,year,topic,weight,topic_2,weight_2,topic_3,weight_3\n";
 
@@ -66,6 +67,10 @@ fn hotspots(all: &[Hotspot]) -> Table<'_> {
         .optional("stage", |row| Some(all[row].stage?.to_string()))
         .optional("area", |row| all[row].area)
         .optional("resample_stability", |row| all[row].resample_stability)
+        .optional("terms", |row| {
+            let terms = &all[row].terms;
+            (!terms.is_empty()).then(|| joined(terms.iter().map(|term| &term.word)))
+        })
 }
 
 fn topic_words<'a>(report: &'a Report) -> Table<'a> {
@@ -181,9 +186,19 @@ fn choice_of_k(choice: &Choice, chosen: usize) -> Table<'_> {
         .column("coherence", |row| all[row].coherence)
         .column("diversity", |row| all[row].diversity)
         .column("chosen", move |row| all[row].topics == chosen)
+        .column("chosen_by", |_| match choice.is_by_graph() {
+            true => "themes".to_owned(),
+            false => "perplexity".to_owned(),
+        })
 }
 
 pub fn listed(all: &[Listed]) -> Table<'_> {
+    strongest_topics(all)
+        .column("background", |row| all[row].background)
+        .column("known", |row| all[row].known)
+}
+
+fn strongest_topics(all: &[Listed]) -> Table<'_> {
     let table = Table::new(layout::DOCUMENTS, all.len())
         .column("id", |row| &all[row].id)
         .column("title", |row| &all[row].title)
@@ -203,6 +218,7 @@ pub fn listed(all: &[Listed]) -> Table<'_> {
 
 /// Rows of CSV. Each document comes with whether the model knows a word of it. If not, its topics
 /// stay empty.
+#[deprecated(note = "use `listed`, which has more columns")]
 pub fn documents<'a>(
     model: &TopicModel,
     rows: impl Iterator<Item = (&'a DocumentRow, bool)>,
@@ -214,7 +230,7 @@ pub fn documents<'a>(
         }
         document
     };
-    listed(&Vec::from_iter(rows.map(document))).csv_rows()
+    strongest_topics(&Vec::from_iter(rows.map(document))).csv_rows()
 }
 
 pub fn dropped(all: &[Dropped]) -> Table<'_> {

@@ -29,6 +29,7 @@ mod stop;
 mod survey;
 mod terms;
 mod tokenizer;
+mod unseen;
 mod wording;
 
 pub use entry::{Cut, Origin, VocabularyEntry};
@@ -42,4 +43,5 @@ pub use sentences::Sentences;
 pub use settings::TextSettings;
 pub use survey::{Question, Survey, Tally};
 pub use tokenizer::{Tokenizer, Tokens};
+pub use unseen::CutWords;
 pub use wording::Wording;

@@ -130,8 +130,8 @@ impl<'de> Deserialize<'de> for Pipeline {
 
 /// Applies a [`Pipeline`] to shards that were segmented with its lexicon.
 pub struct Encoder {
-    matcher: Matcher,
-    pretokenized: bool,
+    pub(crate) matcher: Matcher,
+    pub(crate) pretokenized: bool,
 }
 
 impl Encoder {

@@ -3,21 +3,23 @@
 use std::fs;
 use std::io::Write;
 
-use redian_analysis::RunView;
+use redian_analysis::{Analysis, RunView};
 use redian_hotspots::map_in_order;
 use redian_job::files::write_file;
 use redian_job::{Error, Result};
 use redian_model::{StagedRun, layout};
-use redian_report::{BYTE_ORDER_MARK, Report, Table, figures, tables};
+use redian_report::{BYTE_ORDER_MARK, Language, Report, Table, figures, tables};
 
 /// `step` is called before each block of documents.
 pub fn write(
     run: &StagedRun,
     view: &RunView,
-    report: &Report,
+    analysis: &Analysis,
+    language: Language,
     step: &dyn Fn() -> Result<()>,
 ) -> Result<()> {
-    write_long_tables(run, view, step)?;
+    write_long_tables(run, view, analysis.ranking.background_topic, step)?;
+    let report = &Report::of(analysis, language);
     // The workbook takes longer than all the rest.
     let (book, rest) = rayon::join(
         || {
@@ -42,12 +44,17 @@ pub fn write(
 }
 
 /// These have a row for each record, so they are streamed.
-fn write_long_tables(run: &StagedRun, view: &RunView, step: &dyn Fn() -> Result<()>) -> Result<()> {
+fn write_long_tables(
+    run: &StagedRun,
+    view: &RunView,
+    background: usize,
+    step: &dyn Fn() -> Result<()>,
+) -> Result<()> {
     write_csv(run, &tables::listed(&[]), |put| {
         let blocks = (view.documents()?).map(|block| step().and_then(|()| Ok(block?)));
         map_in_order(
             blocks,
-            |rows| tables::listed(&view.list(rows)).csv_rows(),
+            |rows| tables::listed(&view.list(rows, background)).csv_rows(),
             put,
         )
     })?;

@@ -11,7 +11,7 @@ use redian_hotspots::Ranking;
 use redian_job::files::write_file;
 use redian_job::{Control, Error, Event, Order, Result, Stage};
 use redian_model::{StagedRun, layout};
-use redian_report::{Language, Report};
+use redian_report::Language;
 
 use crate::run_json::{self, RunFacts};
 use crate::{outputs, warnings};
@@ -73,7 +73,7 @@ pub fn publish_view(
     let order = options.rank_by.unwrap_or_default();
 
     let language = (options.lang).map_or_else(|| Language::of(&analysis.ranking), Into::into);
-    outputs::write(&run, &view, &Report::of(&analysis, language), &step)?;
+    outputs::write(&run, &view, &analysis, language, &step)?;
     let json = run_json::describe(&facts, view.model(), &analysis, started.elapsed());
     write_file(&run, layout::RUN_JSON, |file| {
         writeln!(file, "{json}").map_err(Error::Output)

@@ -15,7 +15,7 @@ pub const CHOICE_OF_K: Figure = Figure {
         "Perplexity is how badly a model predicts papers that it has not seen, and it alone chooses K. Coherence and diversity are there for you to judge by.",
         "困惑度衡量模型对未见过的文献预测得有多差，K 只由它决定；一致性和多样性供参考。",
     ],
-    applies: |report| !candidates(report).is_empty(),
+    applies: |report| (report.ranking.choice.as_ref()).is_some_and(|of| !of.is_by_graph()),
     draw,
 };
 

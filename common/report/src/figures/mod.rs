@@ -10,6 +10,7 @@ mod impact;
 mod lines;
 mod map;
 mod periods;
+mod stability;
 mod time;
 mod words;
 mod years;
@@ -30,6 +31,7 @@ pub(crate) use impact::IMPACT;
 pub(crate) use lines::{FALLING, RISING, TRENDS};
 pub(crate) use map::MAP;
 pub(crate) use periods::PERIODS;
+pub(crate) use stability::STABILITY;
 pub(crate) use time::late_start;
 pub(crate) use years::YEARS;
 
@@ -47,7 +49,7 @@ pub(crate) struct Figure {
     draw: fn(&Report, &mut Canvas) -> f64,
 }
 
-const ALL: [Figure; 14] = [
+const ALL: [Figure; 15] = [
     hotspots::HOTSPOTS,
     words::WORDS,
     TRENDS,
@@ -61,6 +63,7 @@ const ALL: [Figure; 14] = [
     MAP,
     BURSTS,
     CHOICE_OF_K,
+    STABILITY,
     YEARS,
 ];
 

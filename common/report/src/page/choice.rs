@@ -9,6 +9,8 @@ use crate::numbers::{fixed, grouped};
 pub struct Choice {
     pub explanation: String,
     pub trial: String,
+    /// Nothing was tried, so there are no candidates to compare.
+    pub is_by_graph: bool,
     /// Whether it won; and K, perplexity, its error, coherence and diversity.
     pub candidates: Vec<(bool, [String; 5])>,
 }
@@ -29,12 +31,16 @@ pub fn describe(report: &Report) -> Option<Choice> {
     Some(Choice {
         explanation: explanation(report, choice),
         trial: trial(report, choice),
+        is_by_graph: choice.is_by_graph(),
         candidates: choice.candidates.iter().map(row).collect(),
     })
 }
 
 fn explanation(report: &Report, choice: &redian_model::Choice) -> String {
     let (language, chosen) = (report.language, report.topics());
+    if choice.is_by_graph() {
+        return by_graph(report, choice);
+    }
     let is_largest = choice.candidates.iter().all(|one| one.topics <= chosen);
     match choice.reason {
         Reason::Lowest if is_largest => say!(
@@ -63,6 +69,19 @@ fn explanation(report: &Report, choice: &redian_model::Choice) -> String {
             "可留作检验的文本太少，无法比较不同的 K，故仅按语料规模取 K = {chosen}。",
         ),
     }
+}
+
+fn by_graph(report: &Report, choice: &redian_model::Choice) -> String {
+    let (topics, papers) = (
+        report.topics(),
+        report.language.documents(choice.trained_on),
+    );
+    let (themes, plural) = (topics - 1, plural(topics as u64 - 1));
+    say!(
+        report.language,
+        "The graph of {papers} fell into {themes} cluster{plural}; with the background, this gave K = {topics}.",
+        "由 {papers}构成的相似网络分为 {themes} 个簇，加上背景主题，得 K = {topics}。",
+    )
 }
 
 /// How the candidates were tried, if they were.

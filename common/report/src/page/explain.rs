@@ -36,7 +36,12 @@ pub fn order(report: &Report) -> &'static str {
 }
 
 pub fn background(report: &Report) -> &'static str {
-    if report.ranking.lacks_background() {
+    if report.ranking.reserved_background {
+        report.t(
+            "Set aside for the words that the whole field uses. It is no theme and no paper's main topic, and the others are measured against it.",
+            "专门容纳整个领域的通用词。它不是研究主题，也不作为任何文献的主要主题；其他主题的区分度都以它为参照。",
+        )
+    } else if report.ranking.lacks_background() {
         report.t(
             "No topic is spread over all the papers, so this is probably one more theme. Read it as a hotspot too, and trust share more than distinctness.",
             "没有主题均匀分布于全部文献，因此它很可能也是一个研究主题。请把它也当作热点来读；此时占比比区分度更可靠。",
@@ -81,8 +86,8 @@ pub fn flag(report: &Report, flag: Flag) -> (&'static str, String) {
             report.t("Unstable", "不稳定"),
             say!(
                 language,
-                "Fits from other random seeds have no close match for it. Read its typical papers before you report it.",
-                "换用其他随机种子训练时，没有与它十分相近的主题。引用前请先核对其代表性文献。",
+                "With other random seeds, or without some of the papers, it has no close match. Read its typical papers before you report it.",
+                "换用其他随机种子或去掉部分文献后，没有与它十分相近的主题。引用前请先核对其代表性文献。",
             ),
         ),
         Flag::Concentrated => (
@@ -213,8 +218,8 @@ pub fn glossary(report: &Report) -> [(&'static str, &'static str); 13] {
         (
             report.t("Stability", "稳定性"),
             report.t(
-                "How like the topic is to its best match in fits from other random seeds (cosine, from 0 to 1).",
-                "该主题与其他随机种子所得模型中最相近主题的相似度（余弦，取值 0 到 1）。",
+                "How like the topic is to its best match, from 0 to 1: over resampled papers, by the papers that they share (Jaccard index); over random seeds, by their words (cosine).",
+                "该主题与最相近主题的相似度，取值 0 到 1：文献重抽样之间按共有的文献计算（Jaccard 系数），不同随机种子之间按用词计算（余弦）。",
             ),
         ),
         (

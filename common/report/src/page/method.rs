@@ -1,5 +1,7 @@
 //! How this run was made, as a paper would say it. It mentions only the steps that were done.
 
+mod themes;
+
 use redian_analysis::{Cause, Embeddings};
 use redian_hotspots::{RankBy, TINY_DOCUMENTS};
 use redian_lda::LONGEST_SEGMENT;
@@ -29,7 +31,13 @@ pub fn describe(report: &Report) -> Method {
     };
     let paragraphs = [
         [writer.corpus(), writer.words()].concat(),
-        [writer.model(), writer.evaluation()].concat(),
+        [
+            writer.clustering(),
+            writer.model(),
+            writer.evaluation(),
+            writer.resampling(),
+        ]
+        .concat(),
         [writer.ranking(), writer.phrases(), writer.trends()].concat(),
     ];
     Method {
@@ -40,8 +48,13 @@ pub fn describe(report: &Report) -> Method {
 
 impl Writer<'_> {
     fn cite(&mut self, [english, chinese]: Work) -> String {
-        self.references.push(self.report.t(english, chinese));
-        format!("[{}]", self.references.len())
+        let work = self.report.t(english, chinese);
+        let place = self.references.iter().position(|&cited| cited == work);
+        let place = place.unwrap_or_else(|| {
+            self.references.push(work);
+            self.references.len() - 1
+        });
+        format!("[{}]", place + 1)
     }
 
     fn corpus(&self) -> Vec<String> {
@@ -216,13 +229,19 @@ impl Writer<'_> {
             true => report.t("until the fit had settled, ", "至模型趋于稳定，"),
             false => "",
         };
+        let warm_up = match training.clustering {
+            None => report.t(" including a warm-up", "含预热"),
+            Some(_) => "",
+        };
         let fit = say!(
             language,
-            "We fitted {name} with K = {topics} topics by a parallel approximation to collapsed Gibbs sampling {gibbs}, which updates the word-topic counts after each sweep ({until}{sweeps} sweeps including a warm-up; random seed {seed}).",
-            "采用{name}，主题数 K = {topics}，以折叠吉布斯采样{gibbs}的并行近似算法估计，每轮结束后更新词—主题计数（迭代{until}含预热共 {sweeps} 轮，随机种子为 {seed}）。",
+            "We fitted {name} with K = {topics} topics by a parallel approximation to collapsed Gibbs sampling {gibbs}, which updates the word-topic counts after each sweep ({until}{sweeps} sweeps{warm_up}; random seed {seed}).",
+            "采用{name}，主题数 K = {topics}，以折叠吉布斯采样{gibbs}的并行近似算法估计，每轮结束后更新词—主题计数（迭代{until}{warm_up}共 {sweeps} 轮，随机种子为 {seed}）。",
         );
         let total: f64 = priors.alpha.iter().sum();
-        let alpha = if priors.learned_alpha {
+        let alpha = if let Some(clustering) = &training.clustering {
+            self.clustered_start(clustering)
+        } else if priors.learned_alpha {
             let (minka, total) = (self.cite(references::FIXED_POINT), fixed(total, 2));
             say!(
                 language,
@@ -286,14 +305,19 @@ impl Writer<'_> {
                 "上下文向量明显分簇的词（共 {words} 个）按义项分列，每次出现依其邻近词归入一个义项。",
             )
         });
-        let trials = report.ranking.choice.as_ref().map(|_| {
-            let lda = self.cite(references::LDA);
-            say!(
-                language,
-                "The trials that chose K used latent Dirichlet allocation {lda}.",
-                "选择 K 的试验使用潜在狄利克雷分配（LDA）模型{lda}。",
-            )
-        });
+        let trials = report
+            .ranking
+            .choice
+            .as_ref()
+            .filter(|of| !of.is_by_graph())
+            .map(|_| {
+                let lda = self.cite(references::LDA);
+                say!(
+                    language,
+                    "The trials that chose K used latent Dirichlet allocation {lda}.",
+                    "选择 K 的试验使用潜在狄利克雷分配（LDA）模型{lda}。",
+                )
+            });
         [fit, vectors]
             .into_iter()
             .chain(senses)
@@ -304,7 +328,7 @@ impl Writer<'_> {
     fn evaluation(&mut self) -> Vec<String> {
         let (training, language) = (&self.report.training, self.report.language);
         let mut sentences = Vec::new();
-        if let Some(choice) = choice::describe(self.report) {
+        if let Some(choice) = choice::describe(self.report).filter(|of| !of.is_by_graph) {
             let stop = self.report.t(".", "。");
             if let Some(trial) = choice.trial.strip_suffix(stop) {
                 let work = self.cite(references::COMPLETION);
@@ -319,11 +343,18 @@ impl Writer<'_> {
             "以概率最高的 10 个词的 NPMI{npmi} 衡量，主题的平均一致性为 {coherence}。",
         ));
         if let Some(stability) = &training.stability {
+            let same = match training.clustering {
+                Some(_) => self.report.t(
+                    ", which all started from the same clusters",
+                    "从相同的簇出发，",
+                ),
+                None => "",
+            };
             let (seeds, cosine) = (stability.seeds, fixed(mean(&stability.cosines), 2));
             sentences.push(say!(
                 language,
-                "Across {seeds} random seeds, a topic's mean cosine similarity with its best match was {cosine}.",
-                "在 {seeds} 个随机种子之间，各主题与其最相近主题的平均余弦相似度为 {cosine}。",
+                "Across {seeds} random seeds{same}, a topic's mean cosine similarity with its best match was {cosine}.",
+                "{same}在 {seeds} 个随机种子之间，各主题与其最相近主题的平均余弦相似度为 {cosine}。",
             ));
         }
         sentences
@@ -331,6 +362,14 @@ impl Writer<'_> {
 
     fn ranking(&mut self) -> Vec<String> {
         let (report, language) = (self.report, self.report.language);
+        let background = match report.ranking.reserved_background {
+            true => self.naming(),
+            false => say!(
+                language,
+                "The topic whose scaled document scores vary least, among those with a share of at least 1/(2K), was taken as the background.",
+                "在占比不低于 1/(2K) 的主题中，取归一化文献得分方差最小者为背景主题。",
+            ),
+        };
         let divergence = self.cite(references::DIVERGENCE);
         let order = match report.order {
             RankBy::Heat => report.t("heat", "热度"),
@@ -351,8 +390,8 @@ impl Writer<'_> {
         };
         vec![say!(
             language,
-            "A topic is described by its words of highest score, the score being the word's probability in the topic times the negative logarithm of its mean probability in the others; documents are scored likewise. The topic whose scaled document scores vary least, among those with a share of at least 1/(2K), was taken as the background. A topic's distinctness is the Jensen-Shannon divergence {divergence} between its document scores and the background's, and its share is its mean weight in a document. {heat} Topics were ranked by {order}, with those that are strongest in fewer than {TINY_DOCUMENTS} documents placed after the rest.",
-            "以得分最高的词描述主题，词得分为该词在本主题中的概率乘以它在其他主题中平均概率的负对数，文献得分同理。在占比不低于 1/(2K) 的主题中，取归一化文献得分方差最小者为背景主题。主题的区分度为其文献得分分布与背景主题之间的 JS 散度{divergence}，占比为其在各篇文献中的平均权重。{heat}按{order}对主题排序得到研究热点；以其为最强主题的文献不足 {TINY_DOCUMENTS} 篇的主题排在其后。",
+            "A topic is described by its words of highest score, the score being the word's probability in the topic times the negative logarithm of its mean probability in the others; documents are scored likewise. {background} A topic's distinctness is the Jensen-Shannon divergence {divergence} between its document scores and the background's, and its share is its mean weight in a document. {heat} Topics were ranked by {order}, with those that are strongest in fewer than {TINY_DOCUMENTS} documents placed after the rest.",
+            "以得分最高的词描述主题，词得分为该词在本主题中的概率乘以它在其他主题中平均概率的负对数，文献得分同理。{background}主题的区分度为其文献得分分布与背景主题之间的 JS 散度{divergence}，占比为其在各篇文献中的平均权重。{heat}按{order}对主题排序得到研究热点；以其为最强主题的文献不足 {TINY_DOCUMENTS} 篇的主题排在其后。",
         )]
     }
 

@@ -1,6 +1,7 @@
 //! `report.html`: one file that asks for nothing from the network. All but the search of the papers
 //! is written here in full, so it also reads and prints without its script.
 
+mod areas;
 mod choice;
 mod corpus;
 mod explain;
@@ -33,6 +34,7 @@ struct Page<'a> {
     report: &'a Report<'a>,
     /// In the report's order.
     topics: Vec<Topic<'a>>,
+    areas: Vec<areas::Area<'a>>,
     corpus: corpus::Corpus,
     choice: Option<choice::Choice>,
     method: method::Method,
@@ -73,6 +75,7 @@ impl Report<'_> {
         let page = Page {
             report: self,
             topics: topic::all(self),
+            areas: areas::all(self),
             corpus: corpus::describe(self),
             choice: choice::describe(self),
             method: method::describe(self),
@@ -99,6 +102,11 @@ impl<'a> Page<'a> {
         let all = [
             (true, "ranking", report.t("Hotspots", "热点")),
             (true, "topics", report.t("Topics", "主题详情")),
+            (
+                !self.areas.is_empty(),
+                "areas",
+                report.t("Areas", "研究领域"),
+            ),
             (report.has_curves(), "trends", report.t("Trends", "趋势")),
             (report.has_bursts(), "bursts", report.t("Bursts", "突现词")),
             (report.has_impact(), "impact", report.t("Impact", "影响力")),
@@ -119,8 +127,8 @@ impl<'a> Page<'a> {
     /// The figures of a view that the data allow.
     fn figures(&self, view: &str) -> Vec<Framed> {
         use figures::{
-            BURSTS, CHOICE_OF_K, FALLING, GROWTH, HEAT_MAP, IMPACT, MAP, PERIODS, RISING, TRENDS,
-            YEARS,
+            BURSTS, CHOICE_OF_K, FALLING, GROWTH, HEAT_MAP, IMPACT, MAP, PERIODS, RISING,
+            STABILITY, TRENDS, YEARS,
         };
         let all = [
             ("trends", TRENDS),
@@ -133,6 +141,14 @@ impl<'a> Page<'a> {
             ("impact", IMPACT),
             ("map", MAP),
             ("choice", CHOICE_OF_K),
+            (
+                if self.choice.is_some() {
+                    "choice"
+                } else {
+                    "map"
+                },
+                STABILITY,
+            ),
             ("corpus", YEARS),
         ];
         let report = self.report;

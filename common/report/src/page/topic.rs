@@ -3,7 +3,7 @@
 use redian_hotspots::{Burst, Flag, Hotspot, Paper, ScoredWord};
 
 use super::measures::bar;
-use super::{Fact, explain};
+use super::{Fact, areas, explain};
 use crate::Report;
 use crate::figures::{curve, sparkline};
 use crate::language::say;
@@ -21,6 +21,10 @@ pub struct Topic<'a> {
     /// A sentence model's.
     pub preview_phrases: &'a [String],
     pub share: String,
+    pub area: Option<String>,
+    /// Each term, and the papers that have it.
+    pub terms: Vec<(&'a str, String)>,
+    pub has_papers: bool,
     /// To sort by.
     pub slope: String,
     /// Its class and its name.
@@ -77,6 +81,14 @@ pub fn all<'a>(report: &Report<'a>) -> Vec<Topic<'a>> {
             preview: Vec::from_iter(hotspot.words_beyond_name().take(PREVIEW_WORDS)).join(" · "),
             preview_phrases: &hotspot.phrases[..hotspot.pairs.len().min(PREVIEW_PHRASES)],
             share: percent(hotspot.share),
+            area: hotspot.area.map(|area| areas::title(report, area)),
+            terms: Vec::from_iter(
+                hotspot
+                    .terms
+                    .iter()
+                    .map(|term| (term.word.as_str(), grouped(term.documents))),
+            ),
+            has_papers: hotspot.documents > 0,
             slope: format!("{:.5e}", recent_slope(hotspot)),
             stage: (hotspot.stage).map(|stage| (stage.to_string(), report.language.stage(stage))),
             sparkline,
@@ -193,10 +205,37 @@ fn facts(report: &Report, hotspot: &Hotspot) -> Vec<Fact> {
             false => report.t("of its words, −1 to 1", "主题词的共现程度，−1 到 1"),
         },
     );
-    let stability = hotspot.stability.map(|stability| {
-        let note = report.t("over random seeds, 0 to 1", "不同随机种子之间，0 到 1");
-        fact(report.t("Stability", "稳定性"), fixed(stability, 2), note)
-    });
+    let stability = match (hotspot.resample_stability, hotspot.stability) {
+        (Some(resampled), Some(seeded)) => {
+            let seeded = fixed(seeded, 2);
+            let note = say!(
+                language,
+                "over resampled papers; {seeded} over seeds",
+                "文献重抽样之间；随机种子之间为 {seeded}"
+            );
+            Some((resampled, note))
+        }
+        (Some(resampled), None) => Some((
+            resampled,
+            say!(
+                language,
+                "over resampled papers, 0 to 1",
+                "文献重抽样之间，0 到 1"
+            ),
+        )),
+        (None, seeded) => seeded.map(|seeded| {
+            (
+                seeded,
+                say!(
+                    language,
+                    "over random seeds, 0 to 1",
+                    "不同随机种子之间，0 到 1"
+                ),
+            )
+        }),
+    };
+    let stability = stability
+        .map(|(value, note)| fact(report.t("Stability", "稳定性"), fixed(value, 2), &note));
     let all = [
         heat,
         papers,
