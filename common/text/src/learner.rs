@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
+use crate::acronyms::Acronyms;
 use crate::draft::Draft;
 use crate::fold::script;
 use crate::interner::Counter;
@@ -35,6 +36,7 @@ enum Round {
     PlainCensus,
     Terms {
         candidates: Candidates,
+        acronyms: Acronyms,
         has_keywords: [bool; 2],
     },
     Words,
@@ -48,6 +50,7 @@ struct Sums {
     pieces: Counter<Uses>,
     keywords: Counter<u64>,
     compounds: Counter<u64>,
+    definitions: Counter<u64>,
     with_keywords: [u64; 2],
     values: Vec<Uses>,
     with_words: u64,
@@ -105,6 +108,7 @@ impl Learner {
         sums.pieces.merge(&tally.pieces);
         sums.keywords.merge(&tally.keywords);
         sums.compounds.merge(&tally.compounds);
+        sums.definitions.merge(&tally.definitions);
         sums.with_keywords =
             [0, 1].map(|script| sums.with_keywords[script] + tally.with_keywords[script]);
         sums.with_words += tally.with_words;
@@ -135,6 +139,7 @@ impl Learner {
             }
             Round::Terms {
                 candidates,
+                acronyms,
                 has_keywords,
             } => {
                 candidates.settle(
@@ -144,6 +149,7 @@ impl Learner {
                     has_keywords,
                     self.min_df.into(),
                 );
+                acronyms.join(&mut self.draft);
                 self.ask_for_words(Round::Words);
             }
             Round::Words => {
@@ -188,6 +194,7 @@ impl Learner {
         self.sums.values = vec![Uses::default(); candidates.len()];
         self.round = Round::Terms {
             candidates,
+            acronyms: Acronyms::new(&self.draft, &splitter, &census.definitions, &census.pieces),
             has_keywords,
         };
     }

@@ -4,9 +4,10 @@
 //! words of jieba's dictionary. All that depends on the corpus then works on integers. A
 //! [`Learner`] puts a few [`Question`]s to every shard and settles, from the summed [`Tally`]s,
 //! which spellings are one *unit* (singular and plural), which runs of units are one *term*
-//! (keywords, compounds, collocations), and what is cut. The outcome is a [`Pipeline`], by which
+//! (keywords, compounds, collocations, acronyms), and what is cut. The outcome is a [`Pipeline`], by which
 //! an [`Encoder`] turns any segmented text into word ids.
 
+mod acronyms;
 mod collocations;
 mod draft;
 mod entry;

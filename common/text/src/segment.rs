@@ -1,9 +1,11 @@
 //! Records to integers, before anything is known of the corpus.
 
+use foldhash::HashSet;
 use redian_types::Record;
 use redian_types::is_han;
 use serde::{Deserialize, Serialize};
 
+use crate::acronyms::definitions::{Definition, singular};
 use crate::fold::{script, shown};
 use crate::interner::{Counted, Counter, Interner, Lines};
 use crate::split::{Sink, Splitter};
@@ -97,6 +99,7 @@ impl Segmenter {
             keywords: keywords.into_counted(),
             with_keywords,
             compounds: shard.compounds.into_counted(),
+            definitions: shard.definitions.into_counted(),
             stream: shard.stream,
             stops: shard.stops,
             ends,
@@ -136,6 +139,9 @@ struct ShardWriter {
     pieces: Interner,
     capitals: Vec<u32>,
     compounds: Counter<u64>,
+    /// In how many records each acronym is defined in each way.
+    definitions: Counter<u64>,
+    defined_in_record: HashSet<String>,
     stream: Vec<u16>,
     in_phrase: bool,
     stops: Vec<u32>,
@@ -147,6 +153,7 @@ struct ShardWriter {
 impl ShardWriter {
     fn begin_record(&mut self) {
         (self.not_counted, self.last_stop) = (self.stream.len(), 0);
+        self.defined_in_record.clear();
     }
 }
 
@@ -180,6 +187,13 @@ impl Sink for ShardWriter {
         }
     }
 
+    fn definition(&mut self, definition: Definition) {
+        let acronym = singular(definition.acronym).to_owned();
+        if self.defined_in_record.insert(acronym) {
+            self.definitions.add(&definition.to_key(), 1);
+        }
+    }
+
     fn compound(&mut self, text: &str) {
         if text.len() <= MAX_TERM_BYTES {
             self.compounds.add(&text.to_lowercase(), 1);
@@ -199,6 +213,7 @@ pub struct Segmented {
     /// The records that have keywords, by the script of those.
     pub(crate) with_keywords: [u64; 2],
     pub(crate) compounds: Counted<u64>,
+    pub(crate) definitions: Counted<u64>,
     stream: Vec<u16>,
     stops: Vec<u32>,
     /// Of each record, in `stream` and in `stops`.

@@ -6,6 +6,7 @@ use jieba_rs::Jieba;
 use redian_types::is_han;
 use unicode_normalization::char::is_combining_mark;
 
+use crate::acronyms::definitions::Definition;
 use crate::fold::fold;
 use crate::{markup, sentences};
 
@@ -24,6 +25,8 @@ pub(crate) trait Sink {
     fn stop(&mut self) {}
     /// Pieces, already given, that look like one word.
     fn compound(&mut self, _text: &str) {}
+    /// An acronym in brackets, after its long form.
+    fn definition(&mut self, _definition: Definition) {}
 }
 
 pub(crate) struct Splitter {
@@ -88,6 +91,11 @@ impl Splitter {
                     && char_at(text, at + 1) != '-';
                 if !(dash || c.is_whitespace() || matches!(c, '·' | '$' | '{' | '}')) {
                     sink.pause();
+                }
+                if c == '('
+                    && let Some(definition) = Definition::at(text, at)
+                {
+                    sink.definition(definition);
                 }
                 if sentences::ends_at(text, at, c) {
                     sink.stop();

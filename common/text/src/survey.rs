@@ -14,7 +14,7 @@ pub struct Question(pub(crate) Ask<TermTable>);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Ask<Table> {
-    /// The pieces, keywords and compounds that it holds.
+    /// The pieces, keywords, compounds and definitions of acronyms that it holds.
     Census,
     /// Every place where a term occurs, overlapping or not, and the sampled documents.
     Terms(Table, Sample),
@@ -59,6 +59,7 @@ pub struct Tally {
     pub(crate) pieces: Counted<Uses>,
     pub(crate) keywords: Counted<u64>,
     pub(crate) compounds: Counted<u64>,
+    pub(crate) definitions: Counted<u64>,
     pub(crate) with_keywords: [u64; 2],
     /// By the values of the question's table.
     pub(crate) values: Vec<(u32, Uses)>,
@@ -153,6 +154,7 @@ fn census(shard: &Segmented) -> Tally {
         },
         keywords: shard.keywords.clone(),
         compounds: shard.compounds.clone(),
+        definitions: shard.definitions.clone(),
         with_keywords: shard.with_keywords,
         with_words: counted.with_words,
         ..Tally::default()

@@ -1,5 +1,6 @@
 //! The pipeline through its public API.
 
+mod acronyms;
 mod lists;
 mod rounds;
 mod sentences;
