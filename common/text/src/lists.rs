@@ -57,6 +57,15 @@ pub fn read_word_list(path: &Path, kind: WordList) -> Result<Vec<String>, Error>
 
 impl WordList {
     pub(crate) fn check(self, source: &str, lines: &[String]) -> Result<(), Error> {
+        // Among many plain entries, one with a comma is a saying or a name.
+        let is_crowded = self == Self::Dictionary && {
+            let entries = lines.iter().filter(|line| !content(line).is_empty());
+            2 * entries
+                .clone()
+                .filter(|line| holds_several_terms(line))
+                .count()
+                >= entries.count()
+        };
         for (index, line) in lines.iter().enumerate() {
             let entries = match self {
                 Self::Dictionary => Vec::from_iter(dictionary_entry(line).map(|(word, _)| word)),
@@ -75,12 +84,10 @@ impl WordList {
                 [alone] if self == Self::Synonyms => format!(
                     "\"{alone}\" has no synonym; write the word to show, then its other forms, parted by commas"
                 ),
-                // Outside Chinese a term may hold a comma: 1,2-dichloroethane.
-                [term]
-                    if self == Self::Dictionary
-                        && cells(term).filter(|cell| cell.contains(is_han)).count() > 1 =>
-                {
-                    format!("\"{term}\" is several terms; put each on a line of its own")
+                [term] if is_crowded && holds_several_terms(line) => {
+                    format!(
+                        "\"{term}\" is several terms; put each on a line of its own, or add a frequency if it is one"
+                    )
                 }
                 _ => continue,
             };
@@ -91,6 +98,15 @@ impl WordList {
         }
         Ok(())
     }
+}
+
+/// Whether a dictionary's line looks like 石墨烯，碳纳米管, and not like 中、西部地区 or 1,2-二氯乙烷.
+fn holds_several_terms(line: &str) -> bool {
+    let Some((term, None)) = dictionary_entry(line) else {
+        return false;
+    };
+    cells(term).filter(|cell| cell.contains(is_han)).count() > 1
+        && cells(term).all(|cell| cell.chars().count() > 1)
 }
 
 /// A line without its padding, or nothing if it is a comment.

@@ -163,3 +163,24 @@ fn settings_that_cannot_be_followed_are_refused() {
         .is_err()
     );
 }
+
+#[test]
+fn a_dictionary_entry_may_hold_punctuation() {
+    let with = |lines: &[&str]| TextSettings {
+        dictionary: owned(lines),
+        ..TextSettings::default()
+    };
+    let text = records(&["中、西部地区讲绿水青山，金山银山"]);
+    for (lines, term) in [
+        (&["中、西部地区"][..], "中、西部地区"),
+        (&["绿水青山，金山银山 9"], "绿水青山,金山银山"),
+        (
+            &["石墨烯", "蜂群", "绿水青山，金山银山"],
+            "绿水青山,金山银山",
+        ),
+    ] {
+        let words = tokens(&with(lines), &text).remove(0);
+        assert!(words.split('|').any(|word| word == term), "{words}");
+    }
+    assert!(with(&["石墨烯，碳纳米管"]).validate().is_err());
+}
