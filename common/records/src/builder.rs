@@ -101,6 +101,10 @@ impl RecordBuilder {
         found || chosen
     }
 
+    pub fn year(&self) -> Option<i32> {
+        self.record.year
+    }
+
     pub fn has(&self, field: Field) -> bool {
         self.ranks[field as usize].is_some()
     }

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use encoding_rs::Encoding;
 
 use crate::builder::RecordBuilder;
+use crate::decoding::Malformed;
 use crate::error::{Step, Stop, quoted};
 use crate::fields::{Columns, Field};
 use crate::formats::Format;
@@ -57,6 +58,11 @@ struct CurrentFile {
     /// A warning about a field's values is given once for each file.
     warned_of_field: [bool; Field::COUNT],
     warned_of_encoding: bool,
+    malformed: Malformed,
+    has_years: bool,
+    has_keywords: bool,
+    /// A table's columns that were not read, listed, unless a warning has done so.
+    unread_columns: String,
 }
 
 pub(crate) struct Collector<'a> {
@@ -115,6 +121,15 @@ impl<'a> Collector<'a> {
         self.file.packed_bytes = Some(bytes);
     }
 
+    pub fn watch_decoding(&mut self, malformed: Malformed) {
+        self.file.malformed = malformed;
+    }
+
+    /// They are listed at the end of the file, if it has given no years or no keywords.
+    pub fn note_unread_columns(&mut self, listed: String) {
+        self.file.unread_columns = listed;
+    }
+
     pub fn begin_sheet(&mut self, sheet: &str) {
         self.file.source = format!("{}[{sheet}]", self.file.name);
     }
@@ -157,6 +172,8 @@ impl<'a> Collector<'a> {
         record.source = self.source(place.line());
         record.label = record.label.or_else(|| self.file.label.clone());
         self.file.records += 1;
+        self.file.has_years |= record.year.is_some();
+        self.file.has_keywords |= !record.keywords.is_empty();
         self.file.without_abstract +=
             u64::from(record.r#abstract.is_empty() && record.text.is_empty());
         self.summary.count_record(&record);
@@ -227,6 +244,7 @@ impl<'a> Collector<'a> {
                 self.file.dropped
             ))?;
         }
+        self.warn_of_unread_columns()?;
         if let Some((format, encoding)) = self.file.kind {
             self.summary.count_file(
                 format.name,
@@ -280,12 +298,27 @@ impl<'a> Collector<'a> {
         }))
     }
 
+    fn warn_of_unread_columns(&mut self) -> Step {
+        let unread = std::mem::take(&mut self.file.unread_columns);
+        let (lacking, field) = match (self.file.has_years, self.file.has_keywords) {
+            _ if unread.is_empty() || self.file.records == 0 => return Ok(()),
+            (true, true) => return Ok(()),
+            (false, true) => ("years", "year=HEADER"),
+            (true, false) => ("keywords", "keywords=HEADER"),
+            (false, false) => ("years or keywords", "year=HEADER or keywords=HEADER"),
+        };
+        self.warn(&format!("no {lacking} were found; if a column has them, use --column {field}. Not read: {unread}"))
+    }
+
     fn check_decoding(&mut self, record: &Record, place: Place) -> Step {
         let Some((_, Some(encoding))) = self.file.kind else {
             return Ok(());
         };
         let texts = [&record.title, &record.r#abstract, &record.text];
-        if self.file.warned_of_encoding || !texts.iter().any(|text| text.contains("\u{fffd}")) {
+        if self.file.warned_of_encoding
+            || !self.file.malformed.get()
+            || !texts.iter().any(|text| text.contains("\u{fffd}"))
+        {
             return Ok(());
         }
         self.file.warned_of_encoding = true;

@@ -8,6 +8,9 @@ pub use fingerprint::Fingerprint;
 
 use crate::Record;
 
+/// A DOI with more titles than this is a supplement's or a book's.
+const MOST_TITLES_OF_A_PAPER: usize = 8;
+
 /// Sees every record once, in order, and then says which repeat another.
 #[derive(Default)]
 pub struct Duplicates {
@@ -47,7 +50,7 @@ impl Duplicates {
         };
         sets.for_each_run(
             |fingerprint| (fingerprint.doi != 0).then_some(fingerprint.doi),
-            DisjointSets::join_all,
+            DisjointSets::join_same_doi,
         );
         for anchor in [
             |fingerprint: &Fingerprint| fingerprint.abstract_start,
@@ -154,6 +157,33 @@ impl DisjointSets {
     fn join_all(&mut self, run: &[u32]) {
         for pair in run.windows(2) {
             self.join(pair[0], pair[1]);
+        }
+    }
+
+    /// Where a DOI is shared by different papers, it joins only equal titles or abstracts.
+    fn join_same_doi(&mut self, run: &[u32]) {
+        let keys: [fn(&Fingerprint) -> Option<u64>; 2] = [
+            |it| Some(it.title),
+            |it| (it.abstract_start != 0).then_some(it.abstract_start.into()),
+        ];
+        for key in keys {
+            let keyed = run
+                .iter()
+                .filter_map(|&index| Some((key(self.fingerprint(index))?, index)));
+            let mut keyed = Vec::from_iter(keyed);
+            keyed.sort_unstable();
+            for pair in keyed.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
+                self.join(pair[0].1, pair[1].1);
+            }
+        }
+        let mut roots = Vec::from_iter(run.iter().map(|&index| self.root(index)));
+        roots.sort_unstable();
+        roots.dedup();
+        let differ = |a, b| self.fingerprint(a).differs_from(self.fingerprint(b));
+        let is_shared = roots.len() > MOST_TITLES_OF_A_PAPER
+            || (0..roots.len()).any(|at| roots[..at].iter().any(|&other| differ(roots[at], other)));
+        if !is_shared {
+            self.join_all(&roots);
         }
     }
 

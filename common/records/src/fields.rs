@@ -59,9 +59,10 @@ const NAMES: [(Field, &[&str]); 10] = [
         &[
             "id",
             "paperid docid documentid articleid recordid 编号 編號 文献编号",
-            "utuniquewosid utuniqueid eid uniqueid accessionnumber 入藏号 lensid publicationid",
+            "utuniquewosid utuniqueid eid uniqueid accessionnumber 入藏号 lensid publicationid \
+         workid openalexid idsopenalex refid embaseaccessionid storeid",
             // In Scopus's Chinese header, 论文编号 is the number within the journal.
-            "pmid 论文编号",
+            "pmid medlinepmid 论文编号",
         ],
     ),
     (
@@ -70,7 +71,7 @@ const NAMES: [(Field, &[&str]); 10] = [
             "title titles articletitle documenttitle papertitle itemtitle 标题 標題 题名 題名 篇名 \
          题目 題目 论文标题 論文標題 论文题目 論文題目 论文名称 論文名稱 文章标题 文献标题 \
          文献题名 文献名称 中文标题 中文题名 中文篇名 中文题目 来源篇名",
-            "displayname headline 书名 書名 专利名称 项目名称",
+            "titleprimary primarytitle displayname headline 书名 書名 专利名称 项目名称",
             "英文标题 英文题名 英文篇名 英文题目 englishtitle",
         ],
     ),
@@ -92,8 +93,10 @@ const NAMES: [(Field, &[&str]); 10] = [
         &[
             "keywords keyword authorkeywords authorkeyword authkeywords keyterms 关键词 關鍵詞 关键字 關鍵字 \
          中文关键词 中文關鍵詞 作者关键词 作者关键字 作者關鍵字",
-            "keywordsdisplayname manualtags 主题词 主題詞",
-            "indexkeywords keywordsplus ieeeterms meshterms automatictags 英文关键词 索引关键字 索引關鍵字",
+            "keywordsdisplayname identifierkeywords manualtags 主题词 主題詞",
+            "indexkeywords keywordsplus ieeeterms meshterms automatictags 英文关键词 索引关键字 索引關鍵字 \
+         subjectterms conceptsdisplayname meshdescriptorname emtreemedicalindextermsmajorfocus \
+         emtreedrugindextermsmajorfocus",
         ],
     ),
     (
@@ -102,9 +105,9 @@ const NAMES: [(Field, &[&str]); 10] = [
             "year publicationyear pubyear pubyr yearpublished publishedyear yearofpublication 年 年份 年度 \
          年代 发表年份 發表年份 发表年度 发表年 出版年 出版年份 学位年度 学位授予年度 年代卷期 年卷期",
             "date publicationdate pubdate pubtime published publisheddate publishdate datepublished \
-         publishedat publishtime coverdate issued 日期 时间 時間 发表时间 發表時間 发表日期 \
+         dateofpublication publishedat publishtime coverdate issued 日期 时间 時間 发表时间 發表時間 发表日期 \
          發表日期 出版日期 出版时间 发布时间 发布日期",
-            "earlyaccessdate onlinedate 出处 公开日 申请日",
+            "earlyaccessdate onlinedate pubdatefreeform pubdatefreefrom 出处 公开日 申请日",
         ],
     ),
     (
@@ -127,7 +130,13 @@ const NAMES: [(Field, &[&str]); 10] = [
             "since2013usagecount",
         ],
     ),
-    (Field::Doi, &["doi doi号", "doilink doiurl itemdoi"]),
+    (
+        Field::Doi,
+        &[
+            "doi doi号",
+            "doilink doiurl itemdoi digitalobjectidentifier",
+        ],
+    ),
 ];
 
 static SLOTS: LazyLock<HashMap<&str, Slot>> = LazyLock::new(|| {

@@ -6,6 +6,17 @@ use std::path::{Component, Path, PathBuf};
 use walkdir::WalkDir;
 
 use crate::ReadError;
+use crate::error::{Step, Stop};
+
+const EARLIER_RUN: &str = "the results of an earlier run";
+/// What `redian export` writes, perhaps among other files. The first two are always there.
+const EXPORTED: [&str; 5] = [
+    "topic_words.npy",
+    "doc_topics.npy",
+    "alpha.npy",
+    "vocabulary.txt",
+    "ids.txt",
+];
 
 pub(crate) struct InputFile {
     pub path: PathBuf,
@@ -22,6 +33,12 @@ pub(crate) struct InputFile {
 impl InputFile {
     pub fn is_stdin(&self) -> bool {
         self.path == Path::new("-")
+    }
+
+    pub fn check_not_skipped(&self) -> Step {
+        self.skipped
+            .clone()
+            .map_or(Ok(()), |reason| Err(Stop::Unusable(reason)))
     }
 
     /// What an error calls it.
@@ -108,7 +125,7 @@ fn walk(folder: &Path, folder_label: Option<String>, files: &mut Vec<InputFile>)
     while let Some(entry) = entries.next() {
         let (path, depth, skipped) = match entry {
             Ok(entry) => {
-                let skipped = skip_reason(&entry);
+                let skipped = why_skipped(&entry);
                 match (entry.file_type().is_dir(), skipped) {
                     (true, None) => continue,
                     (true, Some(_)) => entries.skip_current_dir(),
@@ -153,14 +170,29 @@ fn is_unfinished_run(entry: &walkdir::DirEntry) -> bool {
     (entry.file_name().to_string_lossy()).starts_with(".redian-partial-")
 }
 
-fn skip_reason(entry: &walkdir::DirEntry) -> Option<&'static str> {
-    let name = entry.file_name().to_string_lossy();
+fn why_skipped(entry: &walkdir::DirEntry) -> Option<&'static str> {
+    let (name, kind) = (entry.file_name().to_string_lossy(), entry.file_type());
+    let exists = |path: &str| entry.path().with_file_name(path).exists();
+    skip_reason(&name, kind.is_dir(), exists).or_else(|| match kind.is_dir() {
+        true => is_run(entry.path()).then_some(EARLIER_RUN),
+        false => (!kind.is_file()).then_some("not a regular file"),
+    })
+}
+
+/// For a file or folder on disk or in an archive. `exists` takes a file's path from beside it.
+pub(crate) fn skip_reason(
+    name: &str,
+    is_folder: bool,
+    exists: impl Fn(&str) -> bool,
+) -> Option<&'static str> {
     if name.starts_with('.') || name.starts_with("~$") || name == "__MACOSX" {
         Some("hidden or temporary")
-    } else if entry.file_type().is_dir() {
-        is_run(entry.path()).then_some("the results of an earlier run")
+    } else if is_folder {
+        let holds = |file| exists(&format!("{name}/{file}"));
+        (holds("run.json") && holds("hotspots.csv")).then_some(EARLIER_RUN)
     } else {
-        (!entry.file_type().is_file()).then_some("not a regular file")
+        let is_exported = EXPORTED.contains(&name) && EXPORTED[..2].iter().all(|file| exists(file));
+        is_exported.then_some("written by `redian export`")
     }
 }
 

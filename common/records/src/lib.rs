@@ -1,12 +1,14 @@
 //! Files in, paper records out: database exports, tables and text, known by their content.
 //!
 //! A reader in `formats` finds each record's fields and puts them in a `RecordBuilder`; the
-//! `Collector` cleans the record, gives it an id and hands it on. Nothing but a workbook is held in
+//! `Collector` cleans the record, gives it an id and hands it on. Nothing but a workbook or an archive's file is held in
 //! memory whole.
 
+mod archive;
 mod builder;
 mod clean;
 mod collector;
+mod decoding;
 mod duplicates;
 mod error;
 mod fields;
@@ -32,9 +34,13 @@ pub use record::{Item, ReadOptions};
 pub use redian_types::{Dropped, Paper, Record, Summary, decode_short_text};
 pub use values::YEARS;
 
+use archive::Opened;
 use collector::Collector;
-use error::Stop;
+use encoding_rs::Encoding;
+use error::{Step, Stop};
 use fields::Columns;
+use inputs::InputFile;
+use source::Source;
 
 #[deprecated = "renamed to `Fingerprint`"]
 pub type Print = Fingerprint;
@@ -59,34 +65,65 @@ pub fn read(
     let files = inputs::list(inputs, &options.word_lists)?;
     let mut collector = Collector::new(options, &columns, sink);
     for file in &files {
-        collector.begin_file(file);
-        let outcome = formats::read(file, encoding, &mut collector);
-        match collector.end_file(outcome) {
-            Ok(()) => {}
-            Err(Stop::Sink) => return Ok(collector.into_summary()),
-            Err(Stop::Io(cause)) => {
-                return Err(ReadError::Io {
-                    file: file.shown(),
-                    cause,
-                });
-            }
-            Err(Stop::Unusable(reason) | Stop::Refused(reason)) => {
-                return Err(ReadError::File {
-                    place: file.shown(),
-                    reason,
-                });
-            }
-            Err(Stop::RefusedAt(line, reason)) => {
-                return Err(ReadError::File {
-                    place: format!("{}:{line}", file.shown()),
-                    reason,
-                });
-            }
+        if read_input(file, encoding, &mut collector)?.is_break() {
+            return Ok(collector.into_summary());
         }
     }
     collector.check_something_was_read(inputs)?;
     columns.check_all_were_found()?;
     Ok(collector.into_summary())
+}
+
+/// Reads a file, or each file of an archive.
+fn read_input(
+    file: &InputFile,
+    encoding: Option<&'static Encoding>,
+    out: &mut Collector,
+) -> Result<ControlFlow<()>, ReadError> {
+    let mut archive = match archive::open(file) {
+        Ok(Opened::Archive(archive)) => archive,
+        Ok(Opened::File(source)) => return read_file(file, Ok(source), encoding, out),
+        Err(stop) => return read_file(file, Err(stop), encoding, out),
+    };
+    let members = match archive.files(file) {
+        Ok(members) => members,
+        Err(stop) => return read_file(file, Err(stop), encoding, out),
+    };
+    for (index, member) in members {
+        let source = member
+            .check_not_skipped()
+            .and_then(|()| archive.source(index));
+        if read_file(&member, source, encoding, out)?.is_break() {
+            return Ok(ControlFlow::Break(()));
+        }
+    }
+    Ok(ControlFlow::Continue(()))
+}
+
+fn read_file(
+    file: &InputFile,
+    source: Step<Source>,
+    encoding: Option<&'static Encoding>,
+    out: &mut Collector,
+) -> Result<ControlFlow<()>, ReadError> {
+    out.begin_file(file);
+    let outcome = source.and_then(|source| formats::read(file, source, encoding, out));
+    match out.end_file(outcome) {
+        Ok(()) => Ok(ControlFlow::Continue(())),
+        Err(Stop::Sink) => Ok(ControlFlow::Break(())),
+        Err(Stop::Io(cause)) => Err(ReadError::Io {
+            file: file.shown(),
+            cause,
+        }),
+        Err(Stop::Unusable(reason) | Stop::Refused(reason)) => Err(ReadError::File {
+            place: file.shown(),
+            reason,
+        }),
+        Err(Stop::RefusedAt(line, reason)) => Err(ReadError::File {
+            place: format!("{}:{line}", file.shown()),
+            reason,
+        }),
+    }
 }
 
 /// A small file of settings or names as text, in whichever encoding it was saved.

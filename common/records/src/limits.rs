@@ -7,7 +7,7 @@ use crate::error::{Step, Stop};
 /// The most text that one record may hold, as UTF-8.
 pub const MAX_RECORD_BYTES: usize = 16 << 20;
 
-/// The largest workbook, and the largest Parquet file that is piped or gzipped.
+/// The largest workbook, file in an archive, and Parquet file that is piped or gzipped.
 pub(crate) const MAX_HELD_BYTES: usize = 256 << 20;
 
 /// The sheets of an `.xls` workbook are held as full rectangles, empty cells included.
@@ -41,8 +41,12 @@ pub(crate) fn check_nesting(depth: usize, line: u64) -> Step {
     Err(Stop::RefusedAt(line, reason))
 }
 
+pub(crate) fn expansion_limit(packed: u64) -> u64 {
+    FREE_EXPANSION_BYTES.max(packed.saturating_mul(MAX_EXPANSION))
+}
+
 pub(crate) fn check_expansion(packed: u64, unpacked: u64) -> io::Result<()> {
-    if unpacked <= FREE_EXPANSION_BYTES.max(packed.saturating_mul(MAX_EXPANSION)) {
+    if unpacked <= expansion_limit(packed) {
         return Ok(());
     }
     let reason = format!(

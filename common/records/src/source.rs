@@ -4,11 +4,11 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 
 use encoding_rs::Encoding;
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
 use redian_types::guess_encoding;
 
 use crate::ReadError;
+use crate::decoding::{Decoding, Malformed};
 use crate::error::{Step, Stop, quoted};
 use crate::inputs::InputFile;
 use crate::limits::{MAX_HELD_BYTES, MAX_RECORD_BYTES, check_expansion, check_record_size};
@@ -16,6 +16,7 @@ use crate::limits::{MAX_HELD_BYTES, MAX_RECORD_BYTES, check_expansion, check_rec
 /// The format and the encoding are told from this much of a file.
 const HEAD_BYTES: usize = 1 << 20;
 const BUFFER_BYTES: usize = 64 << 10;
+pub(crate) const GZIP_MARK: &[u8] = b"\x1f\x8b";
 
 pub(crate) fn encoding_named(label: &str) -> Result<&'static Encoding, ReadError> {
     Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
@@ -34,6 +35,7 @@ pub(crate) struct Source {
     pub complete: bool,
     /// Whether opening the file again gives these same bytes.
     pub is_plain_file: bool,
+    pub malformed: Malformed,
     rest: Box<dyn Read>,
 }
 
@@ -44,7 +46,7 @@ impl Source {
         } else {
             Self::new(Box::new(File::open(&file.path)?))
         }?;
-        if !source.head.starts_with(&[0x1f, 0x8b]) {
+        if !source.head.starts_with(GZIP_MARK) {
             source.is_plain_file = !file.is_stdin() && file.path.is_file();
             return Ok(source);
         }
@@ -55,7 +57,7 @@ impl Source {
         }))
     }
 
-    fn new(mut rest: Box<dyn Read>) -> io::Result<Self> {
+    pub fn new(mut rest: Box<dyn Read>) -> io::Result<Self> {
         let mut head = Vec::new();
         let (complete, rest): (_, Box<dyn Read>) =
             match rest.by_ref().take(HEAD_BYTES as u64).read_to_end(&mut head) {
@@ -69,6 +71,7 @@ impl Source {
             head,
             complete,
             is_plain_file: false,
+            malformed: Malformed::default(),
             rest,
         })
     }
@@ -101,11 +104,9 @@ impl Source {
 
     /// The text in pieces that end at `delimiter`, which is ASCII.
     pub fn into_pieces(self, encoding: &'static Encoding, delimiter: u8) -> Pieces {
-        let text = DecodeReaderBytesBuilder::new()
-            .encoding(Some(encoding))
-            .bom_override(true)
-            .build_with_buffer(self.into_bytes(), vec![0; BUFFER_BYTES])
-            .expect("the buffer is large enough");
+        let malformed = self.malformed.clone();
+        let bytes = BufReader::with_capacity(BUFFER_BYTES, self.into_bytes());
+        let text = Decoding::new(bytes, encoding, malformed);
         let text = Box::new(BufReader::with_capacity(BUFFER_BYTES, text));
         Pieces {
             text,

@@ -15,7 +15,7 @@ const LEGAL_WORDS: &str = "a access al all an and any are article as author auth
     exclusive exclusively for function für government group held http https in is its la licence \
     license licensed licensee limited ltd obo of on open or org other owner part party permission \
     permissions please protected public publication published publisher publishing reserved \
-    rights s subsidiary terms the their this to trading under van von with work www";
+    rights s sa srl subsidiary terms the their this to trading under van von with work www";
 const MAX_NOTICE_BYTES: usize = 500;
 
 /// Every notice starts with one of these clues, after one of its leads.

@@ -19,12 +19,13 @@ const COMPANIONS: &str = "and of the & material patient subject participant desi
     hypothesis goal scope funding author message procedure statistical analysis experimental primary \
     secondary biological area covered expert opinion target audience";
 const CHINESE_HEADS: &str =
-    "摘要 提要 文摘 背景 目的 目标 方法 结果 結果 结论 結論 意义 意義 局限 讨论";
+    "摘要 提要 文摘 正文 背景 目的 目标 方法 结果 結果 结论 結論 意义 意義 局限 讨论";
 const CHINESE_COMPANIONS: &str = "研究 内容 內容 中文 主要 过程 過程 应用 创新 价值 设计 对象 材料 \
     资料 文献 范围 发现 建议 与 與 和 及";
-/// After a bare "Abstract", these open a sentence; "Abstract Meaning Representation" is a name.
-const OPENERS: &str =
-    "This The These We In A An Our It To As With For Background Objective Purpose";
+/// After these "Abstract" is no label: "Abstract Meaning Representation" is a name.
+const ABSTRACT_THINGS: &str = "meaning interpretation argumentation expressionism syntax state data \
+    algebra art categorial dialectical machine machines concept concepts reasoning wikipedia model \
+    models semantic visual thinking painting";
 const MAX_HEADING_BYTES: usize = 64;
 
 static WIDE_MARKS: LazyLock<[Finder; 3]> = LazyLock::new(|| ["：", "】", "］"].map(Finder::new));
@@ -33,6 +34,10 @@ pub(super) fn strip(text: String) -> String {
     let body = without_bare_abstract(&text);
     // Where the first heading is set off by a space alone, the others are too.
     let spaced = heading(body, false).is_none() && heading(body, true).is_some();
+    // "Background Bees dance. ResultsThey turn." One such word alone may be the subject.
+    let unmarked = unmarked_heading(body).is_some_and(|length| {
+        body.len() < text.len() || !body[length..].starts_with(' ') || has_later_heading(body)
+    });
     let marked = memchr::memchr3(b':', b']', b'\n', body.as_bytes()).is_some()
         || (!body.is_ascii()
             && WIDE_MARKS
@@ -41,9 +46,10 @@ pub(super) fn strip(text: String) -> String {
     let mut kept = String::new();
     // `body[..copied]` is dealt with, and `at` is where a sentence may start.
     let (mut copied, mut at) = (0, 0);
-    while (spaced || marked) && at < body.len() {
+    while (spaced || marked || unmarked) && at < body.len() {
         at = body.len() - body[at..].trim_start().len();
-        if let Some(length) = heading(&body[at..], spaced) {
+        let bare = || unmarked_heading(&body[at..]).filter(|_| unmarked);
+        if let Some(length) = heading(&body[at..], spaced).or_else(bare) {
             kept.push_str(&body[copied..at]);
             if kept.ends_with('.') {
                 kept.push(' ');
@@ -80,14 +86,68 @@ fn without_bare_abstract(text: &str) -> &str {
     }
     let next_word = rest
         .trim_start()
-        .split([' ', ':'])
+        .split([' ', ':', ','])
         .next()
         .unwrap_or_default();
-    if OPENERS.split(' ').any(|opener| opener == next_word) {
+    let is_label = match rest.starts_with(char::is_whitespace) {
+        true => !ABSTRACT_THINGS
+            .split_ascii_whitespace()
+            .any(|it| it.eq_ignore_ascii_case(next_word)),
+        // Not the S of ABSTRACTS.
+        false => text.starts_with("Abstract") || !is_capitals(next_word),
+    };
+    if is_label && next_word.starts_with(|c: char| c.is_ascii_uppercase()) {
         rest.trim_start()
     } else {
         text
     }
+}
+
+fn has_later_heading(text: &str) -> bool {
+    let mut starts = text
+        .match_indices(['.', '\n'])
+        .map(|(at, _)| text[at + 1..].trim_start());
+    starts.any(|sentence| unmarked_heading(sentence).is_some())
+}
+
+/// The length of a heading in mixed case that only the capital of the next word sets off.
+fn unmarked_heading(text: &str) -> Option<usize> {
+    let bytes = &text.as_bytes()[..text.len().min(MAX_HEADING_BYTES)];
+    let word_end = |start: usize| {
+        start
+            + 1
+            + bytes[start + 1..]
+                .iter()
+                .take_while(|byte| byte.is_ascii_lowercase())
+                .count()
+    };
+    let mut start = 0;
+    while bytes.get(start)?.is_ascii_alphabetic() {
+        let end = word_end(start);
+        if !is_heading_word(&text[start..end]) {
+            return None;
+        }
+        start = end + usize::from(bytes.get(end) == Some(&b' '));
+        let opens = bytes.get(start)?.is_ascii_uppercase() || bytes[start].is_ascii_digit();
+        // "Background And Aims" goes on.
+        let goes_on =
+            || is_among(HEADS, &text[start..word_end(start)]) || text[start..].starts_with("And ");
+        if opens && !goes_on() && is_english_heading(&text[..end]) {
+            return Some(end);
+        }
+    }
+    None
+}
+
+fn is_heading_word(word: &str) -> bool {
+    is_among(HEADS, word) || is_among(COMPANIONS, word)
+}
+
+/// In the singular or the plural.
+fn is_among(list: &str, word: &str) -> bool {
+    let singular = word.strip_suffix(['s', 'S']).unwrap_or(word);
+    list.split_ascii_whitespace()
+        .any(|known| known.eq_ignore_ascii_case(word) || known.eq_ignore_ascii_case(singular))
 }
 
 /// The length of the heading that `text` starts with, its marks included.
@@ -139,17 +199,12 @@ fn is_english_heading(name: &str) -> bool {
     if !name.starts_with(|c: char| c.is_ascii_uppercase()) {
         return false;
     }
-    let among = |list: &str, word: &str| {
-        let singular = word.strip_suffix(['s', 'S']).unwrap_or(word);
-        list.split_ascii_whitespace()
-            .any(|known| known.eq_ignore_ascii_case(word) || known.eq_ignore_ascii_case(singular))
-    };
     let words = || {
         name.split([' ', '/', ',', '(', ')', '\''])
             .filter(|word| word.len() > 1)
     };
-    words().all(|word| among(HEADS, word) || among(COMPANIONS, word))
-        && words().any(|word| among(HEADS, word) || (is_capitals(name) && word.len() > 4))
+    words().all(is_heading_word)
+        && words().any(|word| is_among(HEADS, word) || (is_capitals(name) && word.len() > 4))
 }
 
 fn is_chinese_heading(name: &str) -> bool {

@@ -5,14 +5,18 @@ use std::sync::LazyLock;
 
 use memchr::memmem::Finder;
 
-/// Only these are tags, so that `<unk>`, `List<String>` and `a<b and c>d` survive.
+/// Only these, and names that are opened and closed, are tags, so that `<unk>`, `List<String>` and `a<b and c>d` survive.
 const INLINE: &str = "a b i u em strong sub sup inf span font small big tt code scp sc italic bold \
     underline roman monospace ext-link uri xref inline-formula formula tex tex-math math mi mo mn \
-    mrow msub msup mtext named-content styled-content mark img inline-graphic";
+    mrow msub msup mtext named-content styled-content mark img inline-graphic \
+    mspace none mprescripts";
 const BLOCK: &str = "p br div li ul ol h1 h2 h3 h4 h5 h6 hr sec title abstract abstracttext list \
-    list-item para blockquote table tbody tr td th html body";
+    list-item para blockquote table tbody tr td th html body abstractsection heading simple-para \
+    simplepara listitem disp-formula";
 const NAMESPACES: [&str; 4] = ["jats", "mml", "ce", "ns"];
 const MAX_TAG_BYTES: usize = 600;
+/// How far from a tag of an unknown name its partner is sought.
+const MAX_PAIR_BYTES: usize = 2000;
 
 static CNKI_BREAK: LazyLock<Finder> = LazyLock::new(|| Finder::new("(#br)"));
 
@@ -43,6 +47,9 @@ fn without_tags(mut text: String) -> String {
             text = decoded;
         }
     }
+    if text.contains("<![CDATA[") {
+        text = text.replace("<![CDATA[", "").replace("]]>", "");
+    }
     let mut plain = String::with_capacity(text.len());
     let mut rest = text.as_str();
     while let Some(at) = memchr::memchr2(b'<', b'\r', rest.as_bytes()) {
@@ -50,7 +57,7 @@ fn without_tags(mut text: String) -> String {
         rest = &rest[at..];
         let (length, breaks_line) = if let Some(after) = rest.strip_prefix('\r') {
             (1, !after.starts_with(['\r', '\n']))
-        } else if let Some((length, is_block)) = tag(rest) {
+        } else if let Some((length, is_block)) = tag(&text[..text.len() - rest.len()], rest) {
             (length, is_block && !plain.ends_with('\n'))
         } else {
             plain.push('<');
@@ -65,7 +72,7 @@ fn without_tags(mut text: String) -> String {
 }
 
 /// The length of the tag that `text` starts with, and whether it separates words.
-fn tag(text: &str) -> Option<(usize, bool)> {
+fn tag(before: &str, text: &str) -> Option<(usize, bool)> {
     let window = &text.as_bytes()[1..text.len().min(MAX_TAG_BYTES)];
     let end = memchr::memchr2(b'>', b'<', window).filter(|&end| window[end] == b'>')? + 1;
     let inner = &text[1..end];
@@ -80,6 +87,7 @@ fn tag(text: &str) -> Option<(usize, bool)> {
     if !attributes.trim().is_empty() && !starts_with_attribute(attributes.trim_start()) {
         return None;
     }
+    let has_partner = || is_paired(before, text, name);
     let (namespace, name) = name.split_once(':').unwrap_or(("", name));
     let among = |names: &str| {
         names
@@ -88,7 +96,26 @@ fn tag(text: &str) -> Option<(usize, bool)> {
     };
     let namespace = namespace.trim_end_matches(|c: char| c.is_ascii_digit());
     let is_block = among(BLOCK);
-    (is_block || among(INLINE) || NAMESPACES.contains(&namespace)).then_some((end + 1, is_block))
+    (is_block || among(INLINE) || NAMESPACES.contains(&namespace) || has_partner())
+        .then_some((end + 1, is_block))
+}
+
+/// Whether the tag that `text` starts with is closed soon after, or was opened shortly before.
+fn is_paired(before: &str, text: &str, name: &str) -> bool {
+    let holds =
+        |window: &[u8], mark: String| memchr::memmem::find(window, mark.as_bytes()).is_some();
+    if !name.starts_with(|c: char| c.is_ascii_alphabetic()) {
+        return false;
+    }
+    if text.starts_with("</") {
+        let window = &before.as_bytes()[before.len().saturating_sub(MAX_PAIR_BYTES)..];
+        holds(window, format!("<{name}>")) || holds(window, format!("<{name} "))
+    } else {
+        holds(
+            &text.as_bytes()[..text.len().min(MAX_PAIR_BYTES)],
+            format!("</{name}>"),
+        )
+    }
 }
 
 fn starts_with_attribute(text: &str) -> bool {

@@ -1,5 +1,6 @@
 //! Removes what databases and publishers add to a text. Text that needs nothing is not copied.
 
+mod boilerplate;
 mod copyright;
 mod labels;
 mod markup;
@@ -12,7 +13,7 @@ use crate::fields::fold;
 const PLACEHOLDERS: &str = "na nan none null nil nat inf unknown nd 无 無 暂无 暫無 空 不详 \
     noabstract noabstractavailable noabstractisavailable noabstractprovided noabstractfound \
     noabstractisavailableforthisarticle noabstractavailableforthisarticle abstractnotavailable \
-    abstractunavailable notavailable withoutabstract thisarticledoesnothaveanabstract abstract \
+    abstractunavailable noneavailable notavailable withoutabstract thisarticledoesnothaveanabstract abstract \
     nokeywords nokeywordsavailable 无可用摘要 无摘要 無摘要 暂无摘要 暫無摘要 摘要暂无 暂无简介 暂无关键词";
 const SPREADSHEET_ERRORS: [&str; 6] = ["#N/A", "#VALUE!", "#REF!", "#NAME?", "#DIV/0!", "#NULL!"];
 
@@ -51,7 +52,7 @@ pub(crate) fn prose(text: String) -> String {
     if text.is_empty() {
         return text;
     }
-    let text = trimmed(strip_markup(text));
+    let text = trimmed(boilerplate::strip(strip_markup(text)));
     trimmed(labels::strip(trimmed(copyright::strip(text))))
 }
 

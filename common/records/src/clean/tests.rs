@@ -78,6 +78,38 @@ fn what_publishers_add_is_removed() {
             "Bees dance. Copyright 2019 Example. Wasps do not.",
             "Bees dance. Wasps do not.",
         ),
+        (
+            "Bees dance. (PsycInfo Database Record (c) 2020 APA, all rights reserved).",
+            "Bees dance.",
+        ),
+        ("Bees dance. (PsycINFO Database Record", "Bees dance."),
+        (
+            "Bees dance. [ABSTRACT FROM AUTHOR]\nCopyright of Hive is the property of A. Press. Do not copy. (Copyright applies to all Abstracts.)",
+            "Bees dance.",
+        ),
+        (
+            "Bees dance. © 2021 The Authors. This is an open access article under the CC BY 4.0 license.",
+            "Bees dance.",
+        ),
+        (
+            r"At \documentclass[12pt]{minimal} \usepackage{amsmath} \begin{document}$x$\end{document} bees dance.",
+            "At $x$ bees dance.",
+        ),
+        (
+            "<Emphasis Type=\"Italic\">Apis</Emphasis> <![CDATA[dances]]>.",
+            "Apis dances.",
+        ),
+        ("AbstractObjectives Bees dance.", "Bees dance."),
+        ("Abstract Listeners hear bees.", "Listeners hear bees."),
+        ("ABSTRACTBees dance.", "Bees dance."),
+        (
+            "BackgroundBees dance.Materials and MethodsWe watch.",
+            "Bees dance. We watch.",
+        ),
+        (
+            "Background Bees dance. Results They turn. Results vary.",
+            "Bees dance. They turn. Results vary.",
+        ),
         ("[No abstract available]", ""),
         ("暂无摘要", ""),
         ("N/A", ""),
@@ -106,6 +138,11 @@ fn real_content_is_left_alone() {
         "We asked many. (c) 2000 samples were drawn.",
         "We used Tool© Version 2. The © sign is old.",
         "Published by a small press, the book sold well.",
+        "Background Subtraction is a task. Methods differ.",
+        "Abstract Interpretation is a theory.",
+        "ABSTRACTS OF PAPERS WERE READ.",
+        "Copyright of a photograph is the property of its maker.",
+        "The </s> token ends a text.",
         "No abstract model explains it.",
     ];
     for text in texts {

@@ -12,6 +12,12 @@ const ANCHOR_LETTERS: usize = 32;
 /// Abstracts of this length that differ at both ends belong to different papers.
 const LONG_ABSTRACT_BYTES: usize = 200;
 
+/// Two titles that differ within this many letters of both ends are clearly different.
+const TITLE_END_LETTERS: usize = 16;
+/// How much of each is kept, to fit the fingerprint's size.
+const DOI_BYTES: usize = 6;
+const COMPLETENESS_BYTES: usize = 3;
+
 /// Normalised titles that many papers bear, beyond those of one word or four characters.
 const COMMON_TITLES: &str = "guesteditorial editorialboard editorialintroduction editorialnote \
     editorialcomment editorsnote editorsintroduction guesteditorsintroduction fromtheeditor \
@@ -30,6 +36,9 @@ const COMMON_TITLES: &str = "guesteditorial editorialboard editorialintroduction
 pub struct Fingerprint {
     pub(super) doi: u64,
     pub(super) title: u64,
+    /// Of its first and its last letters, if there is a DOI.
+    title_ends: [u16; 2],
+    chinese_title: bool,
     pub(super) abstract_start: u32,
     pub(super) abstract_end: u32,
     pub(super) completeness: u32,
@@ -40,22 +49,42 @@ pub struct Fingerprint {
 
 impl Fingerprint {
     /// Rises whenever a record would get other bytes, so that stored ones are known to be stale.
-    pub const VERSION: u32 = 1;
+    pub const VERSION: u32 = 2;
 
     pub fn to_bytes(&self) -> [u8; 32] {
-        let fields: [&[u8]; 7] = [
-            &self.doi.to_le_bytes(),
+        let flags = u8::from(self.common_title)
+            | u8::from(self.long_abstract) << 1
+            | u8::from(self.chinese_title) << 2;
+        let fields: [&[u8]; 9] = [
+            &self.doi.to_le_bytes()[..DOI_BYTES],
             &self.title.to_le_bytes(),
+            &self.title_ends[0].to_le_bytes(),
+            &self.title_ends[1].to_le_bytes(),
             &self.abstract_start.to_le_bytes(),
             &self.abstract_end.to_le_bytes(),
-            &self.completeness.to_le_bytes(),
+            &self.completeness.to_le_bytes()[..COMPLETENESS_BYTES],
             &self.year.to_le_bytes(),
-            &[self.common_title.into(), self.long_abstract.into()],
+            &[flags],
         ];
         fields
             .concat()
             .try_into()
             .expect("the fields take 32 bytes")
+    }
+
+    /// Whether two records with one DOI are surely different papers, of one supplement or book.
+    pub(super) fn differs_from(&self, other: &Self) -> bool {
+        let may_be_translated = self.chinese_title != other.chinese_title;
+        if self.title == 0 || other.title == 0 || may_be_translated {
+            return false;
+        }
+        let same_ends = [0, 1].map(|end| self.title_ends[end] == other.title_ends[end]);
+        let same_ends = same_ends.into_iter().filter(|&same| same).count();
+        if self.abstract_start != 0 && other.abstract_start != 0 {
+            return same_ends + usize::from(self.abstract_end == other.abstract_end) < 2;
+        }
+        // All the papers of a supplement have its year.
+        same_ends == 0 && (self.year == other.year || self.year == 0 || other.year == 0)
     }
 
     pub fn of(record: &Record) -> Self {
@@ -76,10 +105,9 @@ impl Fingerprint {
             ],
         };
         Self {
-            doi: record
-                .doi
-                .as_ref()
-                .map_or(0, |doi| hash(&doi.trim().to_lowercase())),
+            doi: record.doi.as_ref().map_or(0, |doi| {
+                hash(&doi.trim().to_lowercase()) >> (64 - 8 * DOI_BYTES)
+            }),
             // Thousands of records may bear a common title: too many for 32 bits to tell apart.
             title: hash(&title)
                 ^ if common_title {
@@ -87,6 +115,11 @@ impl Fingerprint {
                 } else {
                     0
                 },
+            title_ends: record
+                .doi
+                .as_ref()
+                .map_or([0; 2], |_| title_ends(&record.title)),
+            chinese_title: !title.is_ascii() && title.contains(is_han),
             abstract_start: anchors[0] as u32,
             abstract_end: anchors[1] as u32,
             completeness: completeness(record),
@@ -95,6 +128,16 @@ impl Fingerprint {
             long_abstract: body.len() >= LONG_ABSTRACT_BYTES,
         }
     }
+}
+
+/// The start is that of the main title, since some databases leave the subtitle out.
+fn title_ends(title: &str) -> [u16; 2] {
+    let main = title.chars().take_while(|c| !matches!(c, ':' | '：' | '—'));
+    [
+        normalised(main, TITLE_END_LETTERS),
+        normalised(title.chars().rev(), TITLE_END_LETTERS),
+    ]
+    .map(|end| hash(&end) as u16)
 }
 
 fn hash(text: &str) -> u64 {
@@ -146,5 +189,5 @@ fn completeness(record: &Record) -> u32 {
         .iter()
         .map(|&(present, worth)| usize::from(present) * worth)
         .sum();
-    u32::try_from(body + keywords + bonus).unwrap_or(u32::MAX)
+    (body + keywords + bonus).min((1 << (8 * COMPLETENESS_BYTES)) - 1) as u32
 }

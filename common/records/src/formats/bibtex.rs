@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 
+use super::crossref::Crossrefs;
 use super::dialects::NOTE;
 use super::tagged::cited_in_note;
-use super::tex;
+use super::{SAMPLE_LINES, tex};
 use crate::builder::RecordBuilder;
 use crate::collector::{Collector, Place};
-use crate::error::Step;
+use crate::error::{Step, Stop};
 use crate::fields::{self, Field, Slot};
 use crate::limits::{MAX_RECORD_BYTES, check_record_size};
 use crate::source::Lines;
@@ -24,7 +25,7 @@ fn opening(text: &str) -> Option<(&str, char, &str)> {
     Some((kind, close, rest.strip_prefix(['{', '('])?)).filter(|_| !kind.is_empty())
 }
 
-pub(super) fn detect(lines: &[&str]) -> bool {
+pub(super) fn detect(lines: &[&str], extension: &str) -> bool {
     let uncommented = lines.iter().filter(|line| !line.starts_with('%'));
     let sets_title = |line: &&str| {
         line.split('=')
@@ -32,17 +33,34 @@ pub(super) fn detect(lines: &[&str]) -> bool {
             .skip(1)
             .any(|before| before.trim_end().to_ascii_lowercase().ends_with("title"))
     };
-    uncommented.take(20).any(|line| opening(line).is_some()) && lines.iter().any(sets_title)
+    // Abbreviations or comments may fill the whole sample.
+    let abbreviates =
+        |line: &&str| opening(line).is_some_and(|(kind, ..)| kind.eq_ignore_ascii_case("string"));
+    let is_all_comments = lines.len() == SAMPLE_LINES && uncommented.clone().next().is_none();
+    (is_all_comments && extension == "bib")
+        || (uncommented.take(20).any(|line| opening(line).is_some())
+            && lines
+                .iter()
+                .any(|line| sets_title(line) || abbreviates(line)))
 }
 
 #[derive(Default)]
 struct Reader {
     abbreviations: HashMap<String, String>,
     number: u64,
+    entries: Crossrefs,
 }
 
-pub(super) fn read(mut lines: Lines, out: &mut Collector) -> Step {
+pub(super) fn read(lines: Lines, out: &mut Collector) -> Step {
     let mut reader = Reader::default();
+    match read_entries(lines, &mut reader, out) {
+        // The entries before the damage stand.
+        outcome @ (Ok(()) | Err(Stop::Io(_))) => reader.entries.finish(out).and(outcome),
+        Err(stop) => Err(stop),
+    }
+}
+
+fn read_entries(mut lines: Lines, reader: &mut Reader, out: &mut Collector) -> Step {
     // From one line that opens an entry up to the next.
     let (mut chunk, mut first_line) = (String::new(), 1);
     while let Some(line) = lines.next()? {
@@ -54,9 +72,7 @@ pub(super) fn read(mut lines: Lines, out: &mut Collector) -> Step {
             chunk.clear();
             first_line = line.number;
         }
-        if !line.text.starts_with('%') {
-            chunk.push_str(line.text);
-        }
+        chunk.push_str(line.text);
         chunk.push('\n');
         check_record_size(chunk.len(), first_line)?;
     }
@@ -92,10 +108,7 @@ impl Reader {
             if kind == "comment" || kind == "preamble" {
                 return Ok(());
             }
-            let (key, body) = body
-                .split_once(',')
-                .filter(|(key, _)| !key.contains('='))
-                .unwrap_or(("", body));
+            let (key, body) = split_key(body);
             let Some((fields, rest)) = self.fields(body, close) else {
                 let place = self.place(line);
                 let closed = chunk.trim_end().ends_with(&format!("\n{close}"));
@@ -116,9 +129,10 @@ impl Reader {
                 );
             } else {
                 let place = self.place(line);
-                out.record(place, build(key, fields, out))?;
+                let builder = build(key, &fields, out);
+                self.entries.push(place, key, &fields, builder, out)?;
             }
-            let rest = rest.trim_start_matches(|c: char| c == ',' || c.is_whitespace());
+            let rest = skip_gap(rest, true);
             line += chunk[..chunk.len() - rest.len()].matches('\n').count() as u64;
             chunk = rest;
         }
@@ -140,7 +154,7 @@ impl Reader {
     ) -> Option<(Vec<(String, String)>, &'a str)> {
         let (mut fields, mut bytes) = (Vec::new(), 0);
         loop {
-            text = text.trim_start_matches(|c: char| c == ',' || c.is_whitespace());
+            text = skip_gap(text, true);
             if let Some(rest) = text.strip_prefix(close) {
                 return Some((fields, rest));
             }
@@ -150,13 +164,13 @@ impl Reader {
             let mut value = String::new();
             text = rest;
             loop {
-                let (part, rest) = self.part(text.trim_start(), close)?;
+                let (part, rest) = self.part(skip_gap(text, false), close)?;
                 value.push_str(part);
                 bytes += part.len();
                 if bytes > MAX_RECORD_BYTES {
                     return None;
                 }
-                text = rest.trim_start();
+                text = skip_gap(rest, false);
                 let Some(rest) = text.strip_prefix('#') else {
                     break;
                 };
@@ -172,7 +186,7 @@ impl Reader {
             b'{' => b'}',
             b'"' => b'"',
             _ => {
-                let (word, rest) = text.split_at(text.find([',', '#', '\n', close])?);
+                let (word, rest) = text.split_at(text.find([',', '#', '%', '\n', close])?);
                 let word = word.trim_end();
                 return Some((
                     self.abbreviations
@@ -197,6 +211,34 @@ impl Reader {
     }
 }
 
+/// The text after white space, comments and perhaps commas. Inside a value, % is a per cent sign.
+fn skip_gap(mut text: &str, with_commas: bool) -> &str {
+    loop {
+        text = text.trim_start_matches(|c: char| c.is_whitespace() || (with_commas && c == ','));
+        match text.strip_prefix('%') {
+            Some(comment) => text = comment.split_once('\n').map_or("", |(_, after)| after),
+            None => return text,
+        }
+    }
+}
+
+/// An entry's key and its fields. Some exports leave the commas of names or titles in the key.
+fn split_key(body: &str) -> (&str, &str) {
+    let body = skip_gap(body, false);
+    let Some(first) = body
+        .find([',', '='])
+        .filter(|&at| body[at..].starts_with(','))
+    else {
+        return ("", body);
+    };
+    let line = body[first..]
+        .split(['=', '\n', '%', '}'])
+        .next()
+        .unwrap_or_default();
+    let end = first + line.rfind(',').unwrap_or(0);
+    (&body[..end], &body[end + 1..])
+}
+
 fn is_text_field(name: &str) -> bool {
     ["title", "abstract"]
         .iter()
@@ -214,13 +256,22 @@ fn slot(name: &str) -> Option<Slot> {
     }
 }
 
-fn build(key: &str, fields: Vec<(String, String)>, out: &Collector) -> RecordBuilder {
+fn build(key: &str, fields: &[(String, String)], out: &Collector) -> RecordBuilder {
     let mut builder = RecordBuilder::default();
     builder.set(Field::Id.rank(4), key.to_owned());
+    let subtitle = fields
+        .iter()
+        .find(|(name, value)| name == "subtitle" && !value.trim().is_empty());
     for (name, value) in fields {
-        match out.columns.chosen(&name).or_else(|| slot(&name)) {
-            Some(slot) if slot.rank == NOTE => builder.set(slot, cited_in_note(&value).to_owned()),
-            Some(slot) => builder.set(slot, tex::plain(&value)),
+        match out.columns.chosen(name).or_else(|| slot(name)) {
+            Some(slot) if slot.rank == NOTE => builder.set(slot, cited_in_note(value).to_owned()),
+            Some(slot) => builder.set(
+                slot,
+                match subtitle.filter(|_| name == "title") {
+                    Some((_, subtitle)) => tex::plain(&format!("{value}: {subtitle}")),
+                    None => tex::plain(value),
+                },
+            ),
             None => {}
         }
     }

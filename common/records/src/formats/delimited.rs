@@ -3,6 +3,7 @@
 
 use std::collections::VecDeque;
 
+use super::bare_quotes;
 use super::table::{Fault, Header, Row, Table, find_header};
 use crate::clean::ends_sentence;
 use crate::collector::Collector;
@@ -17,7 +18,7 @@ const SEPARATORS: [char; 10] = [',', '\t', ';', '|', '，', '；', '^', '~', '\u
 pub(super) struct Layout {
     /// A line end, in a table of one column.
     pub separator: char,
-    /// The header's number of cells.
+    /// The header's number of cells, or 0 if there is no header.
     width: usize,
 }
 
@@ -105,6 +106,8 @@ struct Splitter {
     cells: Vec<String>,
     /// A quoted cell that goes on in the next line.
     open: Option<String>,
+    /// Whether a quotation mark inside a cell was not doubled.
+    has_bare_mark: bool,
 }
 
 impl Splitter {
@@ -113,6 +116,7 @@ impl Splitter {
             separator,
             cells: Vec::new(),
             open: None,
+            has_bare_mark: false,
         }
     }
 
@@ -163,6 +167,7 @@ impl Splitter {
                 cell.push('"');
                 rest = after.strip_prefix('"').unwrap_or(after);
                 stray_mark |= rest.len() == after.len();
+                self.has_bare_mark |= stray_mark;
                 if stray_mark && continued {
                     return Progress::Malformed;
                 }
@@ -177,7 +182,7 @@ struct OwnedLine {
     ended: bool,
 }
 
-struct Rows {
+pub(super) struct Rows {
     lines: Lines,
     layout: Layout,
     /// Lines that a broken row had taken in.
@@ -187,6 +192,26 @@ struct Rows {
 }
 
 impl Rows {
+    fn new(lines: Lines, layout: Layout) -> Self {
+        Self {
+            lines,
+            layout,
+            returned: VecDeque::new(),
+            ends_abruptly: false,
+        }
+    }
+
+    /// Rows of any lengths, under no header.
+    pub fn ragged(lines: Lines, separator: char) -> Self {
+        Self::new(
+            lines,
+            Layout {
+                separator,
+                width: 0,
+            },
+        )
+    }
+
     fn next_line(&mut self) -> Step<Option<OwnedLine>> {
         if let Some(line) = self.returned.pop_front() {
             return Ok(Some(line));
@@ -202,7 +227,7 @@ impl Rows {
         }))
     }
 
-    fn next(&mut self) -> Step<Option<Row>> {
+    pub fn next(&mut self) -> Step<Option<Row>> {
         let Some(first) = self.next_line()? else {
             return Ok(None);
         };
@@ -219,7 +244,9 @@ impl Rows {
             taken.push(line);
         }
         let is_full = |cells: &[String]| {
-            cells.len() >= width && cells[width..].iter().all(|cell| cell.trim().is_empty())
+            width == 0
+                || (cells.len() >= width
+                    && cells[width..].iter().all(|cell| cell.trim().is_empty()))
         };
         let row = |cells, fault| {
             Ok(Some(Row {
@@ -228,7 +255,11 @@ impl Rows {
                 fault,
             }))
         };
-        if progress == Progress::Complete && is_full(&splitter.cells) {
+        let is_exact = |cells: &[String]| width == 0 || cells.len() == width;
+        // After a bare mark, an empty cell too many may be the end of a shifted row.
+        let fits =
+            |cells: &[String]| is_exact(cells) || (is_full(cells) && !splitter.has_bare_mark);
+        if progress == Progress::Complete && fits(&splitter.cells) {
             return row(splitter.cells, None);
         }
         let literal = |line: &OwnedLine| {
@@ -246,9 +277,21 @@ impl Rows {
             self.returned.extend(taken);
             return row(literal(&first), None);
         }
+        if splitter.has_bare_mark
+            && let Some(cells) = bare_quotes::split(&first.text, separator, is_exact)
+                .or_else(|| bare_quotes::split(&first.text, separator, is_full))
+        {
+            self.returned.extend(taken);
+            return row(cells, None);
+        }
         if progress == Progress::Complete {
-            let is_cut = !ended && splitter.cells.len() < width;
-            return row(splitter.cells, is_cut.then_some(Fault::CutOff));
+            let fault = match splitter.cells.len() < width {
+                true if !ended => Some(Fault::CutOff),
+                // Two cells may have run together, which would shift the rest.
+                true if splitter.has_bare_mark => Some(Fault::OpenQuote),
+                _ => None,
+            };
+            return row(splitter.cells, fault);
         }
         let holds_rows = width > 1 && taken.iter().any(|line| is_full(&literal(line)));
         if progress == Progress::InQuotes && may_continue && !holds_rows {
@@ -261,12 +304,7 @@ impl Rows {
 }
 
 pub(super) fn read(lines: Lines, layout: Layout, out: &mut Collector) -> Step {
-    let mut rows = Rows {
-        lines,
-        layout,
-        returned: VecDeque::new(),
-        ends_abruptly: false,
-    };
+    let mut rows = Rows::new(lines, layout);
     let mut table = Table::delimited();
     let mut last_sound_line = None;
     loop {

@@ -35,11 +35,12 @@ impl Dialect {
 
 /// In the order in which they are tried: a line of PubMed or RIS would also pass for those after,
 /// and an unindented line of a RefWorks abstract for one of Web of Science.
-pub(super) const DIALECTS: [&Dialect; 8] = [
+pub(super) const DIALECTS: [&Dialect; 9] = [
     &MEDLINE,
     &RIS,
     &REFWORKS,
     &WEB_OF_SCIENCE,
+    &COCHRANE,
     &ENDNOTE,
     &NOTEEXPRESS,
     &CNKI_CUSTOM,
@@ -113,7 +114,7 @@ const RIS: Dialect = Dialect {
     ..PLAIN
 };
 
-pub(super) const WEB_OF_SCIENCE: Dialect = Dialect {
+const WEB_OF_SCIENCE: Dialect = Dialect {
     format: Format {
         name: "Web of Science",
         advice: &[WOS],
@@ -168,6 +169,55 @@ const REFWORKS: Dialect = Dialect {
     ],
     ..PLAIN
 };
+
+const COCHRANE: Dialect = Dialect {
+    format: Format {
+        name: "Cochrane Library text",
+        advice: &[
+            "Cochrane Library: Export selected citations > RIS, with Include abstract ticked",
+        ],
+    },
+    split: |line| match line.strip_prefix("Record #") {
+        Some(number) => Some(("Record", number)),
+        None => line
+            .split_once(':')
+            .filter(|(tag, _)| (tag.len() == 2 && is_code(tag)) || *tag == "DOI"),
+    },
+    start: Some("Record"),
+    tags: &[
+        ("ID", Id.rank(3)),
+        ("TI", Title.rank(1)),
+        ("AB", Abstract.rank(1)),
+        ("KY", Keywords.rank(1)),
+        ("YR", Year.rank(1)),
+        ("DOI", Doi.rank(1)),
+    ],
+    lists_keywords: true,
+    ..PLAIN
+};
+
+/// The tags that head Ovid's tables, besides those that it shares with Web of Science.
+const OVID_COLUMNS: [(&str, Slot); 6] = [
+    ("UI", Id.rank(3)),
+    ("KW", Keywords.rank(1)),
+    ("KF", Keywords.rank(1)),
+    ("MH", Keywords.rank(4)),
+    ("YR", Year.rank(1)),
+    ("DO", Doi.rank(1)),
+];
+
+pub(super) fn is_title_tag(name: &str) -> bool {
+    name.trim().eq_ignore_ascii_case("TI")
+}
+
+/// The slot of a column in a table that is headed by tags.
+pub(super) fn column_slot(name: &str) -> Option<Slot> {
+    let mut tags = WEB_OF_SCIENCE.tags.iter().chain(&OVID_COLUMNS);
+    Some(
+        tags.find(|(tag, _)| tag.eq_ignore_ascii_case(name.trim()))?
+            .1,
+    )
+}
 
 const ENDNOTE: Dialect = Dialect {
     format: Format {

@@ -2,6 +2,7 @@
 
 use std::io::BufRead;
 
+use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use super::object;
@@ -125,8 +126,31 @@ fn is_text_key(key: &str, columns: &Columns) -> bool {
 }
 
 fn parse(json: &[u8]) -> serde_json::Result<Value> {
-    serde_json::from_slice(json)
-        .or_else(|error| serde_json::from_slice(&without_nan(json)).map_err(|_| error))
+    serde_json::from_slice(json).or_else(|error| {
+        let mended = without_nan(json);
+        (serde_json::from_slice(&mended).ok())
+            .or_else(|| by_member(&mended))
+            .ok_or(error)
+    })
+}
+
+/// serde_json stops one level short of our limit, so the outermost level is taken apart here.
+fn by_member(json: &[u8]) -> Option<Value> {
+    fn value<T: DeserializeOwned>(json: &[u8]) -> Option<(T, &[u8])> {
+        let mut values = serde_json::Deserializer::from_slice(json).into_iter();
+        let value = values.next()?.ok()?;
+        Some((value, json[values.byte_offset()..].trim_ascii()))
+    }
+    let (mut object, mut rest) = (Map::new(), json.trim_ascii().strip_prefix(b"{")?);
+    loop {
+        let (key, after) = value(rest)?;
+        let (member, after) = value(after.strip_prefix(b":")?)?;
+        object.insert(key, member);
+        if after == b"}" {
+            return Some(object.into());
+        }
+        rest = after.strip_prefix(b",")?;
+    }
 }
 
 /// Python writes a missing number as NaN, which is not JSON.

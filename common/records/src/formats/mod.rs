@@ -1,14 +1,19 @@
 //! Tells a file's format from its content, and calls its reader.
 
+mod bare_quotes;
 mod bibtex;
+mod crossref;
 mod delimited;
 mod dialects;
+mod embase;
 mod html;
 mod json;
 mod markup;
+mod mesh;
 mod object;
 mod parquet;
 mod parquet_depth;
+mod proquest;
 mod table;
 mod tagged;
 mod tex;
@@ -19,6 +24,7 @@ mod xml;
 
 use encoding_rs::Encoding;
 
+use crate::archive::ZIP_MARK;
 use crate::collector::Collector;
 use crate::error::{Step, Stop};
 use crate::inputs::InputFile;
@@ -60,17 +66,14 @@ const SAMPLE_LINES: usize = 1000;
 
 pub(crate) fn read(
     file: &InputFile,
+    source: Source,
     encoding: Option<&'static Encoding>,
     out: &mut Collector,
 ) -> Step {
-    if let Some(reason) = &file.skipped {
-        return Err(Stop::Unusable(reason.clone()));
-    }
-    let source = Source::open(file)?;
     if let Some(reason) = unread::foreign_format(&source.head, &file.extension()) {
         return Err(Stop::Unusable(reason.to_owned()));
     }
-    if source.head.starts_with(workbook::ZIP_MARK) {
+    if source.head.starts_with(ZIP_MARK) {
         workbook::read_xlsx(&source.into_memory()?, out)?;
     } else if source.head.starts_with(workbook::COMPOUND_FILE_MARK) {
         workbook::read_xls(&source.into_memory()?, out)?;
@@ -78,6 +81,7 @@ pub(crate) fn read(
         parquet::read(file, source, out)?;
     } else {
         let encoding = source.encoding(encoding);
+        out.watch_decoding(source.malformed.clone());
         read_text(file, source, encoding, out)?;
     }
     if out.is_file_without_records() {
@@ -149,14 +153,22 @@ fn read_text(
     } else if let Some(dialect) = tagged::detect(&sample) {
         format(dialect.format);
         tagged::read(lines(source), dialect, out)
-    } else if bibtex::detect(&sample) {
+    } else if bibtex::detect(&sample, &extension) {
         format(Format {
             name: "BibTeX",
             advice: &[WOS, SCOPUS, OTHER],
         });
         bibtex::read(lines(source), out)
+    } else if proquest::detect(&sample) {
+        format(proquest::FORMAT);
+        proquest::read(lines(source), out)
+    } else if let Some(layout) = embase::detect(&sample) {
+        format(embase::FORMAT);
+        embase::read(lines(source), layout, out)
     } else if !tokens && let Some(reason) = unread::printed_listing(&sample) {
         Err(Stop::Unusable(reason.into()))
+    } else if !tokens && let Some(reason) = unread::unknown_tags(&sample) {
+        Err(Stop::Unusable(reason))
     } else if !tokens && let Some(layout) = delimited::detect(&sample, named_a_table, out.columns) {
         let name = if layout.separator == '\t' {
             "Tab-delimited table"

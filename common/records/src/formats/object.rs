@@ -2,13 +2,15 @@
 
 use serde_json::{Map, Value};
 
+use super::dialects::is_title_tag;
+use super::table;
 use crate::builder::RecordBuilder;
-use crate::fields::{Columns, Field, Slot};
+use crate::fields::{self, Columns, Field, Slot};
 
 pub(super) const INVERTED_ABSTRACT: &str = "abstract_inverted_index";
 
 /// Where an object that stands for a value keeps it.
-const VALUE_KEYS: [&str; 7] = [
+const VALUE_KEYS: [&str; 9] = [
     "display_name",
     "keyword",
     "name",
@@ -16,6 +18,8 @@ const VALUE_KEYS: [&str; 7] = [
     "value",
     "term",
     "date-parts",
+    "literal",
+    "raw",
 ];
 
 pub(super) fn build(object: Map<String, Value>, columns: &Columns) -> RecordBuilder {
@@ -29,8 +33,10 @@ pub(super) fn build(object: Map<String, Value>, columns: &Columns) -> RecordBuil
             set(&mut builder, slot, value.clone());
         }
     }
+    let is_prose = |key: &String| fields::known(key).is_some_and(|slot| slot.field.is_prose());
+    let tagged = object.keys().any(|key| is_title_tag(key)) && !object.keys().any(is_prose);
     for (key, value) in object {
-        let Some(slot) = columns.slot(&key) else {
+        let Some(slot) = table::slot(&key, tagged, columns) else {
             continue;
         };
         set(
@@ -56,6 +62,12 @@ fn set(builder: &mut RecordBuilder, slot: Slot, value: Value) {
         }
         // A list under "citations" holds the citations themselves.
         Value::Array(_) if slot.field == Field::Citations => {}
+        // The point of a number never groups thousands, as that of the text "1.234" may.
+        Value::Number(number)
+            if matches!(slot.field, Field::Citations | Field::Downloads) && number.is_f64() =>
+        {
+            builder.set(slot, format!("{:.4}", number.as_f64().unwrap_or_default()))
+        }
         value => builder.set(slot, text(value)),
     }
 }
@@ -70,8 +82,9 @@ pub(super) fn text(value: Value) -> String {
         Value::Array(items) => items.into_iter().map(text).collect::<Vec<_>>().join(" "),
         Value::Object(mut object) => VALUE_KEYS
             .iter()
-            .find_map(|key| object.remove(*key))
+            .filter_map(|key| object.remove(*key))
             .map(text)
+            .find(|text| !text.trim().is_empty())
             .unwrap_or_default(),
     }
 }

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::sync::Arc;
 
 use bytes::Bytes;
-use parquet::basic::Compression;
+use parquet::basic::{Compression, LogicalType};
 use parquet::file::reader::{ChunkReader, FileReader, SerializedFileReader};
 use parquet::record::{Field, Row};
 use parquet::schema::types::Type;
@@ -51,6 +51,18 @@ pub(super) fn read(file: &InputFile, source: Source, out: &mut Collector) -> Ste
     out.set_format(Format::general("Parquet"), None);
     out.set_packed_size(size);
     let used = used_columns(reader.metadata().file_metadata().schema(), out)?;
+    let is_uuid = |column: &&Arc<Type>| {
+        matches!(
+            column.get_basic_info().logical_type_ref(),
+            Some(LogicalType::Uuid)
+        )
+    };
+    let uuids = Vec::from_iter(
+        used.get_fields()
+            .iter()
+            .filter(is_uuid)
+            .map(|column| column.name().to_owned()),
+    );
     let mut rows = guarded(|| reader.get_row_iter(Some(used))).map_err(Stop::damage)?;
     let mut number = 0;
     while let Some(row) = guarded(|| rows.next().transpose()).map_err(Stop::damage)? {
@@ -60,7 +72,7 @@ pub(super) fn read(file: &InputFile, source: Source, out: &mut Collector) -> Ste
                 number,
                 line: number,
             },
-            object::build(object(row), out.columns),
+            object::build(object(row, &uuids), out.columns),
         )?;
     }
     Ok(())
@@ -80,7 +92,7 @@ fn open(file: impl ChunkReader + 'static) -> Step<(u64, Box<dyn FileReader>)> {
     Ok((size, Box::new(reader)))
 }
 
-fn used_columns(schema: &Type, out: &Collector) -> Step<Type> {
+fn used_columns(schema: &Type, out: &mut Collector) -> Step<Type> {
     let columns = if schema.is_group() {
         schema.get_fields()
     } else {
@@ -95,16 +107,19 @@ fn used_columns(schema: &Type, out: &Collector) -> Step<Type> {
             .dotted()
             .any(|path| path.split('.').next() == Some(name))
     };
-    if !Header::new(&names, out.columns).has_text()
-        && !names.iter().any(|name| leads_to_choice(name))
-    {
+    let header = Header::new(&names, out.columns);
+    if !header.has_text() && !names.iter().any(|name| leads_to_choice(name)) {
         return Err(Stop::Unusable(fields::no_text_column(&names)));
     }
     out.columns.note_header(&names);
-    let is_used = |column: &&Arc<Type>| {
-        out.columns.slot(column.name()).is_some() || leads_to_choice(column.name())
-    };
-    let used = columns.iter().filter(is_used).cloned().collect();
+    let is_used = |&place: &usize| header.reads(place) || leads_to_choice(&names[place]);
+    let used = (0..columns.len())
+        .filter(is_used)
+        .map(|place| columns[place].clone())
+        .collect();
+    if out.columns.dotted().next().is_none() {
+        header.announce(1, out)?;
+    }
     guarded(|| {
         Type::group_type_builder(schema.name())
             .with_fields(used)
@@ -113,11 +128,30 @@ fn used_columns(schema: &Type, out: &Collector) -> Step<Type> {
     .map_err(Stop::damage)
 }
 
-fn object(row: Row) -> Map<String, Value> {
-    row.into_columns()
-        .into_iter()
-        .map(|(name, field)| (name, value(field)))
-        .collect()
+fn object(row: Row, uuids: &[String]) -> Map<String, Value> {
+    let entry = |(name, field)| match field {
+        Field::Bytes(bytes) if uuids.contains(&name) => (name, uuid(bytes.data()).into()),
+        field => (name, value(field)),
+    };
+    row.into_columns().into_iter().map(entry).collect()
+}
+
+fn uuid(bytes: &[u8]) -> String {
+    let digits = |(place, byte)| match place {
+        4 | 6 | 8 | 10 => format!("-{byte:02x}"),
+        _ => format!("{byte:02x}"),
+    };
+    bytes.iter().enumerate().map(digits).collect()
+}
+
+/// As text, 12.000 could be twelve thousand.
+fn decimal(text: &str) -> Value {
+    match text.trim_end_matches('0').strip_suffix('.') {
+        Some("") => 0.into(),
+        Some(whole) => whole.into(),
+        None if text.contains('.') => text.parse::<f64>().ok().into(),
+        None => text.into(),
+    }
 }
 
 fn value(field: Field) -> Value {
@@ -134,7 +168,7 @@ fn value(field: Field) -> Value {
         Field::TimestampMicros(time) => {
             year_of_day(time.div_euclid(1000 * MILLISECONDS_A_DAY)).into()
         }
-        Field::Group(row) => object(row).into(),
+        Field::Group(row) => object(row, &[]).into(),
         Field::ListInternal(list) => list.elements().iter().cloned().map(value).collect(),
         Field::MapInternal(map) => {
             let entry = |(key, item): &(Field, Field)| {
@@ -142,6 +176,7 @@ fn value(field: Field) -> Value {
             };
             map.entries().iter().map(entry).collect()
         }
+        Field::Decimal(_) => decimal(&field.to_string()),
         Field::TimeMillis(_) | Field::TimeMicros(_) => Value::Null,
         scalar => scalar.to_string().into(),
     }

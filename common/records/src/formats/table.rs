@@ -6,13 +6,22 @@ use crate::error::{Step, Stop, quoted};
 use crate::fields::{self, CHOSEN, Columns, Field, MAX_NAME_BYTES, Slot};
 use crate::limits::HEADER_ROWS;
 
-use super::dialects::WEB_OF_SCIENCE;
+use super::dialects::{column_slot, is_title_tag};
+use super::mesh;
 use super::object::{INVERTED_ABSTRACT, uninverted};
 
 /// As many as a spreadsheet has.
 pub(super) const MAX_COLUMNS: usize = 16_384;
 
 const TOTALS: [&str; 6] = ["total", "totals", "sum", "合计", "总计", "合計"];
+
+/// In a header that is `tagged` as Web of Science's is, ID means Keywords Plus.
+pub(super) fn slot(name: &str, tagged: bool, columns: &Columns) -> Option<Slot> {
+    let tag = || column_slot(name);
+    (columns.chosen(name))
+        .or_else(|| tagged.then(tag)?)
+        .or_else(|| fields::known(name))
+}
 
 pub(super) struct Header {
     names: Vec<String>,
@@ -21,16 +30,8 @@ pub(super) struct Header {
 
 impl Header {
     pub fn new(names: &[String], columns: &Columns) -> Self {
-        // Among Web of Science's tags, ID means Keywords Plus.
-        let tagged = names
-            .iter()
-            .any(|name| name.trim().eq_ignore_ascii_case("TI"));
-        let slot = |name: &String| {
-            let tag = tagged
-                .then(|| WEB_OF_SCIENCE.slot(&name.trim().to_ascii_uppercase()))
-                .flatten();
-            columns.chosen(name).or(tag).or_else(|| fields::known(name))
-        };
+        let tagged = names.iter().any(|name| is_title_tag(name));
+        let slot = |name: &String| slot(name, tagged, columns);
         Self {
             names: names.to_vec(),
             slots: names.iter().map(slot).collect(),
@@ -87,6 +88,27 @@ impl Header {
         }
     }
 
+    pub fn reads(&self, column: usize) -> bool {
+        self.slots[column].is_some()
+    }
+
+    fn unread(&self) -> String {
+        let named = self.names.iter().zip(&self.slots);
+        let unknown = named.filter(|(_, slot)| slot.is_none());
+        fields::listed(&unknown.map(|(name, _)| name.clone()).collect::<Vec<_>>())
+    }
+
+    /// Sees to it that the user hears of the columns that are not read, if a field is lacking.
+    pub fn announce(&self, line: u64, out: &mut Collector) -> Step {
+        match self.missing_column_warning() {
+            Some(warning) => out.warn_at(line, &warning),
+            None => {
+                out.note_unread_columns(self.unread());
+                Ok(())
+            }
+        }
+    }
+
     /// A table of papers that lacks titles or abstracts may have them under a name that is not known.
     fn missing_column_warning(&self) -> Option<String> {
         let has = |field| self.slots.iter().flatten().any(|slot| slot.field == field);
@@ -94,9 +116,7 @@ impl Header {
             .into_iter()
             .find(|&field| !has(field) && !has(Field::Text))?
             .name();
-        let named = self.names.iter().zip(&self.slots);
-        let unknown = named.filter(|(_, slot)| slot.is_none());
-        let unread = fields::listed(&unknown.map(|(name, _)| name.clone()).collect::<Vec<_>>());
+        let unread = self.unread();
         (!unread.is_empty()).then(|| {
             format!(
                 "no column is known as the {lacking}; if one is, use --column {lacking}=HEADER. \
@@ -175,6 +195,15 @@ pub(super) struct Row {
 pub(super) enum Fault {
     OpenQuote,
     CutOff,
+}
+
+impl Fault {
+    pub fn report(self, place: Place, out: &mut Collector) -> Step {
+        match self {
+            Self::CutOff => out.cut_off(place),
+            Self::OpenQuote => out.broken(place, "a quotation mark is not closed"),
+        }
+    }
 }
 
 #[derive(Default)]
@@ -269,11 +298,8 @@ impl Table {
     fn set_header(&mut self, header: Header, line: u64, out: &mut Collector) -> Step {
         header.check_unambiguous(line)?;
         // CNKI's later headers are for other kinds of publication, some of which have no abstracts.
-        if let Some(warning) = header
-            .missing_column_warning()
-            .filter(|_| self.header.is_none())
-        {
-            out.warn_at(line, &warning)?;
+        if self.header.is_none() {
+            header.announce(line, out)?;
         }
         out.columns.note_header(&header.names);
         self.header = Some(header);
@@ -299,10 +325,8 @@ impl Table {
             number: self.number,
             line: row.line,
         };
-        match row.fault {
-            Some(Fault::CutOff) => return out.cut_off(place),
-            Some(Fault::OpenQuote) => return out.broken(place, "a quotation mark is not closed"),
-            None => {}
+        if let Some(fault) = row.fault {
+            return fault.report(place, out);
         }
         header.remove_surplus_funding(&mut row.cells);
         if self.delimited && !header.fits(&row.cells) {
@@ -324,6 +348,9 @@ impl Table {
             match slot {
                 Some(slot) if name == INVERTED_ABSTRACT => {
                     builder.set(*slot, uninverted(cell.into()))
+                }
+                Some(slot) if name == "MH" && slot.rank != CHOSEN => {
+                    builder.set(*slot, mesh::major(&cell))
                 }
                 Some(slot) => builder.set(*slot, cell),
                 None => {}

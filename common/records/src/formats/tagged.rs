@@ -4,11 +4,13 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 
 use super::dialects::{DIALECTS, Dialect, NOTE};
+use super::mesh;
 use crate::builder::RecordBuilder;
 use crate::clean::ends_sentence;
 use crate::collector::{Collector, Place};
 use crate::error::Step;
 use crate::fields::{Field, Slot};
+use crate::keywords;
 use crate::limits::check_record_size;
 use crate::source::{Line, Lines};
 
@@ -271,6 +273,7 @@ impl Reader<'_, '_> {
         }
         let mut builder = RecordBuilder::default();
         builder.keywords_are_listed = self.dialect.lists_keywords;
+        let is_cssci = entries.iter().any(|entry| entry.tag == "来源篇名");
         let count = entries.len();
         for (index, entry) in entries.into_iter().enumerate() {
             let Entry {
@@ -280,7 +283,13 @@ impl Reader<'_, '_> {
                 Some(slot) if slot.rank == NOTE => {
                     builder.set(slot, cited_in_note(&value).to_owned())
                 }
-                Some(slot) if tag == "MH" => builder.set(slot, major_heading(&value).to_owned()),
+                Some(slot) if tag == "MH" => builder.set(slot, mesh::major(&value)),
+                Some(slot) if tag == "KY" && value.contains('*') => {
+                    builder.set(slot, mesh::major(&value))
+                }
+                Some(slot) if is_cssci && slot.field == Field::Keywords => {
+                    builder.set(slot, keywords::slashes_to_semicolons(&value))
+                }
                 Some(slot) => builder.set(slot, value),
                 None => {}
             }
@@ -325,14 +334,4 @@ pub(super) fn cited_in_note(note: &str) -> &str {
         .split(|c: char| !c.is_ascii_digit())
         .find(|digits| !digits.is_empty())
         .unwrap_or_default()
-}
-
-/// A MeSH heading that is starred as a main topic; the others are mostly "Humans" and "Female".
-fn major_heading(heading: &str) -> &str {
-    let name = heading.split('/').next().unwrap_or_default();
-    if heading.contains('*') {
-        name.trim_start_matches('*')
-    } else {
-        ""
-    }
 }

@@ -19,12 +19,21 @@ const ACCENTS: [(&str, char); 13] = [
     ("c", '\u{327}'),
     ("k", '\u{328}'),
 ];
-const SYMBOLS: &str = "ss=ß o=ø O=Ø l=ł L=Ł ae=æ AE=Æ oe=œ aa=å AA=Å i=i j=j alpha=α beta=β gamma=γ \
-    delta=δ epsilon=ε theta=θ kappa=κ lambda=λ mu=μ pi=π sigma=σ tau=τ phi=φ omega=ω times=× pm=± \
-    leq=≤ geq=≥ textless=< textgreater=> textendash=– textemdash=— textquoteright=’ textquoteleft=‘ \
-    textquotesingle=' textquotedblleft=“ textquotedblright=” textcopyright=© copyright=© \
-    textbackslash=\\ ldots=… LaTeX=LaTeX TeX=TeX";
-const FONT_SWITCHES: [&str; 8] = ["em", "it", "bf", "rm", "sc", "tt", "sf", "relax"];
+const LETTERS: &str = "ss=ß o=ø O=Ø l=ł L=Ł ae=æ AE=Æ oe=œ OE=Œ aa=å AA=Å i=i j=j";
+/// Each may also have "text", "up" or "var" before its name.
+const SYMBOLS: &str = "alpha=α beta=β gamma=γ delta=δ epsilon=ε zeta=ζ eta=η theta=θ iota=ι kappa=κ \
+    lambda=λ mu=μ nu=ν xi=ξ pi=π rho=ρ sigma=σ tau=τ upsilon=υ phi=φ chi=χ psi=ψ omega=ω Gamma=Γ \
+    Delta=Δ Theta=Θ Lambda=Λ Xi=Ξ Pi=Π Sigma=Σ Phi=Φ Psi=Ψ Omega=Ω times=× pm=± le=≤ leq=≤ ge=≥ \
+    geq=≥ approx=≈ sim=~ infty=∞ cdot=· to=→ rightarrow=→ circ=° degree=° celsius=°C less=< \
+    greater=> endash=– emdash=— quoteright=’ quoteleft=‘ quotesingle=' quotedbl=\" quotedblleft=“ \
+    quotedblright=” copyright=© registered=® trademark=™ backslash=\\ bar=| asciitilde=~ \
+    asciicircum=^ underscore=_ slash=/ percent=% perthousand=‰ ldots=… dots=… ellipsis=… \
+    LaTeX=LaTeX TeX=TeX BibTeX=BibTeX log=log ln=ln exp=exp sin=sin cos=cos min=min max=max";
+const FONT_SWITCHES: &str =
+    "em it bf rm sc tt sf sl relax itshape bfseries scshape upshape protect";
+/// Commands whose arguments are not text.
+const WITHOUT_TEXT: &str =
+    "cite citep citet ref eqref label begin end documentclass usepackage setlength hspace vspace";
 
 pub(super) fn plain(tex: &str) -> String {
     let mut text = String::with_capacity(tex.len());
@@ -64,17 +73,49 @@ fn command<'a>(tex: &'a str, text: &mut String) -> &'a str {
             return argument.as_str();
         }
     }
-    let symbol = SYMBOLS
-        .split_ascii_whitespace()
-        .find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='));
-    text.push_str(match (symbol, name) {
-        (Some(symbol), _) => symbol,
-        (_, "\\" | "," | ";") => " ",
-        (_, "-" | "/") => "",
-        _ if letters > 0 && (rest.starts_with('{') || FONT_SWITCHES.contains(&name)) => "",
-        _ => name,
-    });
+    let look_up = |table: &'static str, name: &str| {
+        (table.split_ascii_whitespace()).find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='))
+    };
+    let is_among = |names: &str| names.split_ascii_whitespace().any(|known| known == name);
+    let bare = ["text", "up", "var"]
+        .iter()
+        .find_map(|prefix| name.strip_prefix(prefix));
+    let symbol = || look_up(SYMBOLS, bare.unwrap_or(name)).or_else(|| look_up(SYMBOLS, name));
+    if letters == 0 {
+        text.push_str(match name {
+            "\\" | "," | ";" | ":" => " ",
+            "-" | "/" | "!" => "",
+            _ => name,
+        });
+    } else if let Some(letter) = look_up(LETTERS, name) {
+        text.push_str(letter);
+        // The space only ends the command's name: Stra\ss e.
+        return rest.strip_prefix(' ').unwrap_or(rest);
+    } else if is_among(WITHOUT_TEXT) {
+        return after_arguments(rest);
+    } else if let Some(symbol) = symbol().filter(|_| name != "bar") {
+        text.push_str(symbol);
+    } else if !rest.starts_with('{') && !is_among(FONT_SWITCHES) {
+        // The name of an unknown command is no word, but it may stand between two.
+        text.push(' ');
+    }
     rest
+}
+
+fn after_arguments(mut tex: &str) -> &str {
+    while let Some(inside) = tex.strip_prefix(['[', '{'])
+        && let Some(end) = inside.find([']', '}', '[', '{'])
+        && inside[end..].starts_with([']', '}'])
+    {
+        tex = &inside[end + 1..];
+    }
+    tex
+}
+
+#[test]
+fn no_commands_name_becomes_a_word() {
+    let tex = r"25{\textdegree}C {\textbar} 3 {\textmu}m\quad in Stra\ss e \cite[p. 2]{key}, $\bar{x}\nabla\varphi$";
+    assert_eq!(plain(tex), "25°C | 3 μm in Straße , $x φ$");
 }
 
 #[test]

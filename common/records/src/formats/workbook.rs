@@ -10,7 +10,6 @@ use crate::collector::Collector;
 use crate::error::{Step, Stop, guarded, quoted};
 use crate::limits::{MAX_XLS_CELLS, check_expansion, check_record_size};
 
-pub(super) const ZIP_MARK: &[u8] = b"PK\x03\x04";
 pub(super) const COMPOUND_FILE_MARK: &[u8] = b"\xd0\xcf\x11\xe0";
 
 fn unreadable(cause: &str) -> Stop {
@@ -70,7 +69,7 @@ fn check_archive(bytes: &[u8]) -> Step {
         ));
     }
     if archive.index_for_name("xl/workbook.xml").is_none() {
-        let reason = "a zip archive, or a spreadsheet other than Excel's, is not read; \
+        let reason = "an archive inside another, or a spreadsheet other than Excel's, is not read; \
                       unpack it and give the folder, or save it as .xlsx or CSV";
         return Err(Stop::Unusable(reason.into()));
     }

@@ -18,6 +18,9 @@ pub(super) struct Schema {
     paths: &'static [(&'static str, Slot)],
 }
 
+/// Only a major heading is used, and only where the authors gave no keywords.
+const MESH: Slot = Keywords.rank(3);
+
 const SCHEMAS: [Schema; 5] = [
     Schema {
         format: Format {
@@ -68,6 +71,9 @@ const SCHEMAS: [Schema; 5] = [
             ("/ArticleTitle", Title.rank(1)),
             ("/BookTitle", Title.rank(2)),
             ("/Abstract/AbstractText", Abstract.rank(1)),
+            ("/OtherAbstract/AbstractText", Abstract.rank(2)),
+            ("/VernacularTitle", Title.rank(3)),
+            ("/MeshHeading/DescriptorName", MESH),
             ("/KeywordList/Keyword", Keywords.rank(1)),
             ("/PubDate/Year", Year.rank(1)),
             ("/PubDate/MedlineDate", Year.rank(2)),
@@ -107,9 +113,26 @@ struct OpenRecord {
     /// The field being read, and the length of the path to its element.
     field: Option<(Slot, String, usize)>,
     bytes: usize,
+    /// The MeSH heading being read, and whether it or one of its qualifiers is major.
+    heading: (String, bool),
 }
 
 impl OpenRecord {
+    fn note_heading(&mut self, tag: &Tag) {
+        match tag.name {
+            "DescriptorName" | "QualifierName" => {
+                self.heading.1 |= tag.attribute("MajorTopicYN") == Some("Y")
+            }
+            "MeshHeading" => {
+                if let (name, true) = std::mem::take(&mut self.heading) {
+                    self.builder.keywords_are_listed = true;
+                    self.builder.set(MESH, name);
+                }
+            }
+            _ => {}
+        }
+    }
+
     fn tag(&mut self, tag: &Tag, schema: &Schema, out: &Collector) -> Step {
         if let Some((slot, value, depth)) = &mut self.field {
             // Markup inside a field is for cleaning to judge; EndNote wraps all text in styles.
@@ -119,10 +142,13 @@ impl OpenRecord {
                 }
                 return Ok(());
             }
-            self.builder
-                .set(*slot, std::mem::take(value).trim().to_owned());
+            match value.trim().to_owned() {
+                name if *slot == MESH && tag.name == "DescriptorName" => self.heading.0 = name,
+                value => self.builder.set(*slot, value),
+            }
             self.field = None;
         }
+        self.note_heading(tag);
         if tag.closes {
             let closed = self
                 .path
@@ -188,6 +214,7 @@ pub(super) fn read(pieces: Pieces, schema: &Schema, out: &mut Collector) -> Step
                         path: String::new(),
                         field: None,
                         bytes: 0,
+                        heading: Default::default(),
                     });
                 }
             }

@@ -152,3 +152,29 @@ fn a_quarter_of_a_million_editorials_stay_apart() {
     let records: Vec<Record> = (0..250_000).map(editorial).collect();
     assert_eq!(find_duplicates(&records).duplicates(), 0);
 }
+
+#[test]
+fn a_supplements_doi_joins_only_the_copies_of_one_paper() {
+    let shared = |title, text| paper(title, 2020, "10.1/supplement", text);
+    let (bees, wasps) = ("Bees dance in winter.", "Wasps rest in summer.");
+    for texts in [[bees, wasps], ["", ""]] {
+        let records = [
+            shared(TITLE, texts[0]),
+            shared("Nests of paper wasps", texts[1]),
+            shared(TITLE, ""),
+        ];
+        assert_eq!(repeats(&records), [None, None, Some(0)]);
+    }
+    for (title, text) in [
+        ("Winter clustering of rooftop bees: a field study", ""),
+        ("RETRACTED: Winter clustering of rooftop bees", ""),
+        ("Wintertrauben von Dachbienen", bees),
+        ("屋顶蜂群的越冬结团", "越冬。"),
+    ] {
+        assert_eq!(
+            repeats(&[shared(TITLE, bees), shared(title, text)]),
+            [None, Some(0)],
+            "{title}"
+        );
+    }
+}

@@ -1,6 +1,5 @@
 //! Folders, ids, stray and bad files, limits and the summary.
 
-use std::io::Write;
 use std::ops::ControlFlow;
 
 use parquet::data_type::ByteArrayType;
@@ -162,7 +161,7 @@ fn files_without_records_are_refused_with_the_cure() {
     read("a", "%PDF-1.4\n").fails_with(&["PDF", "export the records", "Refworks"]);
     read("a", b"CAJ\0\x01\0").fails_with(&["CAJ", "CNKI", "Refworks"]);
     read("a.html", "<html><p>Please log in</p></html>").fails_with(&["web page", "export"]);
-    read("a.zip", archive(&[("a.ris", b"TY  - JOUR")])).fails_with(&["unpack"]);
+    read("a.ods", archive(&[("mimetype", b"")])).fails_with(&["save it as .xlsx"]);
     read("a.xlsx", &fixture("workbook.xlsx")[..2000]).fails_with(&["cut off", "download it again"]);
     read("a.parquet", &fixture("papers.parquet")[..900]).fails_with(&["cut off"]);
 }
@@ -178,17 +177,6 @@ fn a_cut_off_archive_gives_its_whole_records_and_a_warning() {
     assert!((100..200).contains(&outcome.records.len()), "{outcome:?}");
     assert_eq!(outcome.titles(), rows[..outcome.records.len()]);
     outcome.warns_with(&["a.csv.gz", "cut off"]);
-}
-
-fn archive(parts: &[(&str, &[u8])]) -> Vec<u8> {
-    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
-    for (name, bytes) in parts {
-        archive
-            .start_file(*name, zip::write::SimpleFileOptions::default())
-            .unwrap();
-        archive.write_all(bytes).unwrap();
-    }
-    archive.finish().unwrap().into_inner()
 }
 
 #[test]
@@ -211,6 +199,22 @@ fn nesting_past_the_limit_is_refused() {
         format!("<CNKINOTE><CNKIDATA>{}", "<a>".repeat(1000)),
     )
     .fails_with(&["a.xml:1", "128 levels"]);
+    let nested = |levels: usize| {
+        format!(
+            "{{\"title\": \"Bees\", \"a\": {}1{}}}\n",
+            "[".repeat(levels - 1),
+            "]".repeat(levels - 1)
+        )
+    };
+    let outcome = read("a.jsonl", nested(128) + &nested(129));
+    assert_eq!(
+        (outcome.titles(), outcome.dropped_at()),
+        (vec!["Bees"], vec!["a.jsonl:2"])
+    );
+    assert_eq!(
+        read("a.json", nested(128).replacen('{', "{\n", 1)).titles(),
+        ["Bees"]
+    );
     assert_eq!(read("a.parquet", nested_parquet(128)).titles(), ["Bees"]);
     read("a.parquet", nested_parquet(129)).fails_with(&["a.parquet", "128 levels"]);
 

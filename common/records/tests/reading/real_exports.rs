@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use redian_records::Record;
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -57,4 +58,25 @@ fn the_three_web_of_science_files_hold_the_same_papers() {
     assert_eq!(papers.len(), 50);
     assert_eq!(kept_for("wos_tab_utf8.txt"), papers);
     assert_eq!(kept_for("wos_tab_utf16.txt"), papers);
+}
+
+#[test]
+fn every_awkward_file_gives_its_expected_counts() {
+    let Some(data) = data() else { return };
+    let folder = data.join("awkward");
+    let expected: Value =
+        serde_json::from_slice(&std::fs::read(folder.join("expected.json")).unwrap()).unwrap();
+    for (name, counts) in expected.as_object().unwrap() {
+        let records = read_path(&folder.join(name)).clean();
+        assert_eq!(find_duplicates(&records).duplicates(), 0, "{name}");
+        let count = |has: fn(&Record) -> bool| records.iter().filter(|it| has(it)).count();
+        for (what, found) in [
+            ("records", records.len()),
+            ("abstracts", count(|it| !it.r#abstract.is_empty())),
+            ("keywords", count(|it| !it.keywords.is_empty())),
+            ("years", count(|it| it.year.is_some())),
+        ] {
+            assert_eq!(counts[what], found, "{what} of {name}");
+        }
+    }
 }
