@@ -20,14 +20,14 @@ pub use records::records;
 pub use redian_analysis::{Analysis, RunView};
 pub use redian_classifiers as classify;
 pub use redian_cluster as cluster;
-pub use redian_hotspots::{Hotspot, Ranking};
+pub use redian_hotspots::{Hotspot, Periods, RankBy, Ranking};
 pub use redian_job::{
     Control, Error, Event, InputOptions, Lang, ModelKind, Options, Order, ReportOptions, Result,
     Stage, VocabularyOptions, thread_pool,
 };
 pub use redian_lda::InstructionSet;
 pub use redian_model::{Choice, Reason, discard_unfinished};
-pub use redian_proto::Topics;
+pub use redian_proto::{ChooseBy, Detail, Start, Topics};
 pub use redian_run::{Outcome, RunFacts, Seconds, publish};
 pub use redian_train::counts;
 pub use report::report;

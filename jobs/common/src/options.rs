@@ -4,9 +4,8 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use redian_analysis::Settings;
-use redian_hotspots::RankBy;
-use redian_proto::Topics;
+use redian_hotspots::{Periods, RankBy};
+use redian_proto::{ChooseBy, Detail, Start, Topics};
 use redian_report::Language;
 use serde::{Deserialize, Serialize, Serializer};
 
@@ -62,20 +61,16 @@ pub struct VocabularyOptions {
 #[command(next_help_heading = "Report")]
 #[serde(default)]
 pub struct ReportOptions {
-    /// Rank by divergence from the background, share of the text, its growth, or citations [default: distinct]
+    /// Rank by divergence from the background, share of the text, its growth, citations, or heat
+    /// [default: heat in the report and on a terminal, distinct in the tables]
     #[arg(long, value_name = "ORDER", ignore_case = true)]
     pub rank_by: Option<Order>,
     /// The report's language [default: that of most words]
     #[arg(long, ignore_case = true)]
     pub lang: Option<Lang>,
-}
-
-impl ReportOptions {
-    pub fn analysis_settings(&self) -> Settings {
-        Settings {
-            order: self.rank_by.unwrap_or_default().into(),
-        }
-    }
+    /// Also compare periods: their length in years (5), the years they start in (2010,2015,2020), or none
+    #[arg(long, value_name = "YEARS", allow_negative_numbers = true)]
+    pub periods: Option<Periods>,
 }
 
 #[derive(ValueEnum, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -87,6 +82,7 @@ pub enum Order {
     Share,
     Growth,
     Impact,
+    Heat,
 }
 
 impl From<Order> for RankBy {
@@ -96,6 +92,7 @@ impl From<Order> for RankBy {
             Order::Share => Self::Share,
             Order::Growth => Self::Growth,
             Order::Impact => Self::Impact,
+            Order::Heat => Self::Heat,
         }
     }
 }
@@ -156,7 +153,19 @@ pub struct Options {
     /// The number of topics (20), or the values to choose among (5,10,20 or 5..50) [default: auto]
     #[arg(long, value_name = "K", allow_negative_numbers = true)]
     pub topics: Option<Topics>,
-    /// Train for exactly N sweeps [default: until the model has settled]
+    /// How fine the themes are, where --topics is auto [default: normal]
+    #[arg(long, value_name = "LEVEL", ignore_case = true)]
+    pub detail: Option<Detail>,
+    /// Where training starts [default: themes; random with --sweeps, a prior, --pretokenized or another --model]
+    #[arg(long, value_name = "FROM", ignore_case = true)]
+    pub start: Option<Start>,
+    /// How --topics auto chooses K [default: themes; perplexity after a random start]
+    #[arg(long, value_name = "WAY", ignore_case = true)]
+    pub choose_by: Option<ChooseBy>,
+    /// How many resamples of the papers measure the themes' stability; 0 for none [default: 5]
+    #[arg(long, value_name = "N")]
+    pub resamples: Option<u32>,
+    /// Train for exactly N sweeps [default: 30 from themes; otherwise until the model has settled]
     #[arg(long, value_name = "N")]
     pub sweeps: Option<u32>,
     /// The seed of the random numbers [default: a fixed one]
@@ -165,7 +174,7 @@ pub struct Options {
     /// How many seeds to compare, to choose K and to measure stability [default: 3; 1 if K is given]
     #[arg(long, value_name = "N")]
     pub seeds: Option<u32>,
-    /// The prior weight of each topic in a document, from which learning starts [default: 5/K]
+    /// The prior weight of each topic in a document, from which learning starts [default: 5/K; from themes a fixed 1/K]
     #[arg(long, value_name = "A", allow_negative_numbers = true)]
     pub alpha: Option<f64>,
     /// The prior weight of each word in a topic [default: 0.01]
