@@ -35,9 +35,12 @@ pub(super) fn strip(text: String) -> String {
     // Where the first heading is set off by a space alone, the others are too.
     let spaced = heading(body, false).is_none() && heading(body, true).is_some();
     // "Background Bees dance. ResultsThey turn." One such word alone may be the subject.
-    let unmarked = unmarked_heading(body).is_some_and(|length| {
-        body.len() < text.len() || !body[length..].starts_with(' ') || has_later_heading(body)
-    });
+    let unmarked = !body.starts_with("Abstract")
+        && unmarked_heading(body).is_some_and(|length| {
+            body.len() < text.len()
+                || !body[length..].starts_with(' ')
+                || has_other_heading(body, &body[..length])
+        });
     let marked = memchr::memchr3(b':', b']', b'\n', body.as_bytes()).is_some()
         || (!body.is_ascii()
             && WIDE_MARKS
@@ -86,7 +89,7 @@ fn without_bare_abstract(text: &str) -> &str {
     }
     let next_word = rest
         .trim_start()
-        .split([' ', ':', ','])
+        .split(|c: char| !c.is_alphabetic())
         .next()
         .unwrap_or_default();
     let is_label = match rest.starts_with(char::is_whitespace) {
@@ -103,11 +106,11 @@ fn without_bare_abstract(text: &str) -> &str {
     }
 }
 
-fn has_later_heading(text: &str) -> bool {
+fn has_other_heading(text: &str, first: &str) -> bool {
     let mut starts = text
         .match_indices(['.', '\n'])
         .map(|(at, _)| text[at + 1..].trim_start());
-    starts.any(|sentence| unmarked_heading(sentence).is_some())
+    starts.any(|sentence| !sentence.starts_with(first) && unmarked_heading(sentence).is_some())
 }
 
 /// The length of a heading in mixed case that only the capital of the next word sets off.
@@ -124,11 +127,14 @@ fn unmarked_heading(text: &str) -> Option<usize> {
     let mut start = 0;
     while bytes.get(start)?.is_ascii_alphabetic() {
         let end = word_end(start);
-        if !is_heading_word(&text[start..end]) {
-            return None;
-        }
+        let word = &text[start..end];
         start = end + usize::from(bytes.get(end) == Some(&b' '));
         let opens = bytes.get(start)?.is_ascii_uppercase() || bytes[start].is_ascii_digit();
+        // Most texts end the search here, before any list is read.
+        if !(opens || word == "and" || text[start..].starts_with("and ")) || !is_heading_word(word)
+        {
+            return None;
+        }
         // "Background And Aims" goes on.
         let goes_on =
             || is_among(HEADS, &text[start..word_end(start)]) || text[start..].starts_with("And ");

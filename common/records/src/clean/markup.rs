@@ -87,7 +87,8 @@ fn tag(before: &str, text: &str) -> Option<(usize, bool)> {
     if !attributes.trim().is_empty() && !starts_with_attribute(attributes.trim_start()) {
         return None;
     }
-    let has_partner = || is_paired(before, text, name);
+    let closes_itself = !attributes.is_empty() && text[..end].ends_with('/');
+    let has_partner = || closes_itself || is_paired(before, text, name);
     let (namespace, name) = name.split_once(':').unwrap_or(("", name));
     let among = |names: &str| {
         names

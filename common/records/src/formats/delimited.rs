@@ -134,8 +134,10 @@ impl Splitter {
                 }
                 (None, None) => {
                     let parts = rest.split_once(self.separator);
-                    self.cells
-                        .push(parts.map_or(rest, |(cell, _)| cell).to_owned());
+                    let cell = parts.map_or(rest, |(cell, _)| cell);
+                    // The rest of a quoted cell that a bare mark has closed too early.
+                    self.has_bare_mark |= self.separator != '\t' && cell.ends_with('"');
+                    self.cells.push(cell.to_owned());
                     let Some((_, after)) = parts else {
                         return Progress::Complete;
                     };
