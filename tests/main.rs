@@ -26,6 +26,7 @@ mod run_folder;
 mod saved_classifiers;
 mod saved_format;
 mod sentences;
+mod theme_outputs;
 mod themes;
 mod transfer;
 mod trends;

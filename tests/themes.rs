@@ -191,13 +191,13 @@ fn awkward_corpora_give_a_whole_report_or_the_cause() {
         ("one theme", papers(&[(60, 40)], 3), "", one_group),
         (
             "alike",
-            lines(12, &|_| "apple pear plum".into()),
+            lines(12, &|_| "apple, pear, plum".into()),
             "--keep-duplicates",
             one_group,
         ),
         (
             "alike, K given",
-            lines(12, &|_| "apple pear plum".into()),
+            lines(12, &|_| "apple, pear, plum".into()),
             "--keep-duplicates --topics 3",
             "",
         ),

@@ -78,16 +78,16 @@ fn planted_groups_are_found() {
     }
 }
 
-/// igraph's `community_leiden`, run to convergence on these graphs, has these mean modularities over
-/// ten seeds.
+/// igraph's `community_leiden`, with its usual two iterations, has these mean modularities on
+/// these graphs over ten seeds.
 #[test]
 fn noisy_graphs_reach_the_modularity_of_igraph() {
-    for (chances, resolution, igraph) in [((60, 10), 1.0, 0.298), ((100, 5), 2.0, 0.4899)] {
+    for (chances, resolution, igraph) in [((60, 10), 1.0, 0.2884), ((100, 5), 2.0, 0.4899)] {
         let links = planted(1000, 10, chances, 1);
         let graph = graph(1000, &links);
         let found = |seed| modularity(&links, &leiden(&graph, resolution, seed), resolution);
         let mean = (0..10).map(found).sum::<f64>() / 10.0;
-        assert!(mean > igraph - 0.01, "{mean} against {igraph}");
+        assert!(mean > igraph - 0.005, "{mean} against {igraph}");
     }
 }
 

@@ -4,9 +4,10 @@
 //! words of jieba's dictionary. All that depends on the corpus then works on integers. A
 //! [`Learner`] puts a few [`Question`]s to every shard and decides, from the summed [`Tally`]s,
 //! which spellings are one *unit* (singular and plural), which runs of units are one *term*
-//! (keywords, compounds, collocations), and what is cut. The outcome is a [`Pipeline`], by which
+//! (keywords, compounds, collocations, acronyms), and what is cut. The outcome is a [`Pipeline`], by which
 //! an [`Encoder`] turns any segmented text into word ids.
 
+mod acronyms;
 mod builder;
 mod collocations;
 mod entry;
@@ -29,6 +30,7 @@ mod stop;
 mod survey;
 mod terms;
 mod tokenizer;
+mod unseen;
 mod wording;
 
 pub use entry::{Cut, Origin, VocabularyEntry};
@@ -42,4 +44,5 @@ pub use sentences::Sentences;
 pub use settings::TextSettings;
 pub use survey::{Question, Survey, Tally};
 pub use tokenizer::{Tokenizer, Tokens};
+pub use unseen::CutWords;
 pub use wording::Wording;
