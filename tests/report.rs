@@ -389,3 +389,27 @@ fn figures_give_a_topic_its_number_and_mark_it_if_it_is_weak() {
     }
     assert!((1..7).contains(&weak), "{weak}");
 }
+
+#[test]
+fn themes_give_a_whole_report_with_thirty_papers_and_any_years() {
+    let scratch = Scratch::new();
+    type Dating = fn(usize) -> Value;
+    let datings: [(Dating, bool); 5] = [
+        (|_| Value::Null, false),
+        (|_| json!(2020), false),
+        (|number| json!((number < 3).then_some(2018 + number)), false),
+        (|number| json!(1995 + number), true),
+        (|number| json!(2020 + number / 29), true),
+    ];
+    for (year, has_stages) in datings {
+        mine(
+            &scratch,
+            &papers(30, year),
+            "--start themes --periods 2 --rank-by heat",
+        );
+        let table = scratch.table("hotspots/hotspots.csv");
+        let first = ["topic", "heat", "heat_rank"].map(|name| table[0][name].as_str());
+        assert_eq!(first, ["1", "1.000000", "1"]);
+        assert_eq!(table[0].contains_key("stage"), has_stages);
+    }
+}

@@ -117,6 +117,15 @@ impl Hotspot {
             .filter(|word| !names::shows(&self.name, word))
     }
 
+    /// The same of its terms, or of its words if it has no terms.
+    pub fn terms_beyond_name(&self) -> Vec<&str> {
+        if self.terms.is_empty() {
+            return self.words_beyond_name().collect();
+        }
+        let terms = self.terms.iter().map(|term| term.word.as_str());
+        Vec::from_iter(terms.filter(|term| !names::shows(&self.name, term)))
+    }
+
     pub fn flags(&self) -> Vec<Flag> {
         let flags = [
             self.tiny.then_some(Flag::Tiny),

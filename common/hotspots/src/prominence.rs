@@ -102,18 +102,23 @@ impl Finder {
         *self.words.get(&key)?
     }
 
+    /// Takes the longest term at each place, as the text pipeline does.
     fn within(&self, text: &str) -> Vec<u32> {
         let text = text.to_lowercase();
         let (units, mut key, mut words) = (Vec::from_iter(units(&text)), String::new(), Vec::new());
-        for start in 0..units.len() {
+        let mut rest = units.as_slice();
+        while !rest.is_empty() {
             key.clear();
-            for unit in &units[start..] {
+            let mut longest = None;
+            for (unit, length) in rest.iter().zip(1..) {
                 push_unit(&mut key, unit);
-                let Some(word) = self.words.get(&key) else {
+                let Some(found) = self.words.get(&key) else {
                     break;
                 };
-                words.extend(word);
+                longest = found.map(|word| (word, length)).or(longest);
             }
+            words.extend(longest.map(|(word, _)| word));
+            rest = &rest[longest.map_or(1, |(_, length)| length)..];
         }
         words
     }
@@ -161,5 +166,44 @@ impl Prominence {
             Origin::Dictionary | Origin::Synonyms | Origin::Sense
         );
         is_the_users || self.of(word, entry).is_none_or(|part| part >= TERM)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_title_holds_its_longest_terms_in_any_spelling() {
+        let entry = |spellings: &str| {
+            let mut spellings = spellings.split('|').map(str::to_owned);
+            VocabularyEntry {
+                word: spellings.next().unwrap(),
+                count: 1,
+                documents: 1,
+                origin: Origin::Text,
+                cut: None,
+                forms: spellings.collect(),
+            }
+        };
+        let words = [
+            "responses|response",
+            "response generation",
+            "few-shot",
+            "数字人文",
+            "人文",
+            "gis",
+            "art",
+        ];
+        let finder = Finder::new(&words.map(entry));
+        assert_eq!(
+            finder.within("Few Shot Response Generation: A Smart Response"),
+            [2, 1, 0]
+        );
+        assert_eq!(finder.within("数字人文与人文GIS"), [3, 4, 5]);
+        assert_eq!(
+            (finder.whole("Few-Shot"), finder.whole("few")),
+            (Some(2), None)
+        );
     }
 }

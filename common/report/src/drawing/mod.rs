@@ -8,7 +8,7 @@ mod text;
 pub use canvas::{Canvas, MARGIN, Medium, Path, Pen, Shape};
 pub use rows::Rows;
 pub use scale::Scale;
-pub use text::{LABEL, SMALL};
+pub use text::{LABEL, SMALL, TextStyle};
 
 pub type Colour = &'static str;
 

@@ -2,7 +2,7 @@
 
 use super::{Canvas, LABEL, MARGIN, Pen, RULE, SMALL, Scale};
 
-const WIDEST_NAME: f64 = 360.0;
+const WIDEST_NAME: f64 = 430.0;
 const NAME_HEIGHT: f64 = 19.0;
 
 pub struct Rows {

@@ -25,7 +25,7 @@ pub const SMALL: TextStyle = TextStyle {
 };
 
 fn is_wide(character: char) -> bool {
-    character >= '\u{2e80}' || matches!(character, '—' | '…' | '■'..='◿')
+    character >= '\u{2e80}' || matches!(character, '—' | '…' | '†' | '■'..='◿')
 }
 
 fn ems(character: char) -> f64 {

@@ -4,7 +4,7 @@ use redian_hotspots::Hotspot;
 use redian_model::layout::figure;
 
 use super::time::{Timeline, late_start};
-use super::{Figure, MOST_TOPICS, draw_notes, draw_stage_key, first, look};
+use super::{Figure, MOST_TOPICS, draw_heading, draw_notes, draw_stage_key, first, look};
 use crate::Report;
 use crate::drawing::{Canvas, INK, MARGIN, Medium, Pen, RULE, SMALL, Scale, Shape};
 
@@ -21,7 +21,7 @@ pub const COURSES: Figure = Figure {
 
 fn draw(report: &Report, canvas: &mut Canvas) -> f64 {
     const COLUMNS: usize = 3;
-    const HEIGHT: f64 = 136.0;
+    const HEIGHT: f64 = 150.0;
     let (hotspots, cut) = first(report, MOST_TOPICS);
     let (width, style) = (
         (canvas.right() - MARGIN) / COLUMNS as f64,
@@ -31,13 +31,17 @@ fn draw(report: &Report, canvas: &mut Canvas) -> f64 {
     for (place, hotspot) in hotspots.into_iter().enumerate() {
         let left = MARGIN + width * (place % COLUMNS) as f64;
         top = MARGIN + HEIGHT * (place / COLUMNS) as f64;
-        let name = report.label(hotspot);
-        canvas.link(hotspot.topic, &name, |canvas| {
-            canvas.text((left, top + 6.0), &style.clip(&name, width - 10.0), style)
-        });
+        draw_heading(
+            report,
+            canvas,
+            hotspot,
+            (left, top + 20.0),
+            width - 10.0,
+            style,
+        );
         let (across, down) = (
             [left + 40.0, left + width - 14.0],
-            [top + 26.0, top + 104.0],
+            [top + 40.0, top + 118.0],
         );
         let timeline = Timeline::new(report, across);
         draw_curve(canvas, &timeline, hotspot, down);

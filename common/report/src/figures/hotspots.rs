@@ -1,18 +1,19 @@
 //! The ranking, as the page's first table shows it.
 
+use redian_hotspots::{Hotspot, RankBy};
 use redian_model::layout::figure;
 
 use super::{Figure, draw_notes, draw_stage_key, first, look, names};
 use crate::Report;
 use crate::drawing::{Canvas, GREY, MARGIN, Pen, RULE, Rows, SMALL};
-use crate::numbers::{fixed, grouped};
+use crate::numbers::{fixed, grouped, percent};
 
 pub const HOTSPOTS: Figure = Figure {
     file: figure::HOTSPOTS,
     title: ["The ranked hotspots", "研究热点排名"],
     caption: [
-        "Each topic's heat, its stage in the last five years or so, its papers, and its divergence from the background.",
-        "各主题的热度、近五年左右所处的阶段、文献数，及其与背景主题的区分度。",
+        "Each topic's heat, its stage in the last five years or so, its size, and its divergence from the background.",
+        "各主题的热度、近五年左右所处的阶段、规模，及其与背景主题的区分度。",
     ],
     applies: |_| true,
     draw,
@@ -30,15 +31,26 @@ fn draw(report: &Report, canvas: &mut Canvas) -> f64 {
     let [marks, right] = rows.across;
     let left = marks + if report.has_growth() { 18.0 } else { 0.0 };
     let edges = [0.0, 0.42, 0.73, 1.0].map(|part| left + part * (right - left));
+    let (size_title, size): (_, fn(&Hotspot) -> (f64, String)) = match report.order {
+        RankBy::Share => (report.t("Share", "占比"), |of| {
+            (of.share, percent(of.share))
+        }),
+        _ => (report.t("Papers", "文献数"), |of| {
+            (of.documents as f64, grouped(of.documents))
+        }),
+    };
     let titles = [
         report.t("Heat", "热度"),
-        report.t("Papers", "文献数"),
+        size_title,
         report.t("Distinctness (JSD)", "区分度（JSD）"),
     ];
     for (x, title) in edges.into_iter().zip(titles) {
         canvas.text((x, 16.0), title, SMALL.bold());
     }
-    let most = hotspots.iter().map(|of| of.documents).fold(1, u64::max);
+    let most = hotspots
+        .iter()
+        .map(|of| size(of).0)
+        .fold(f64::MIN_POSITIVE, f64::max);
     for (row, hotspot) in hotspots.iter().enumerate() {
         let (y, (colour, shape)) = (rows.middle(row), look(hotspot.stage));
         if hotspot.background {
@@ -48,10 +60,10 @@ fn draw(report: &Report, canvas: &mut Canvas) -> f64 {
         if report.has_growth() {
             canvas.mark((marks + 6.0, y), 3.5, shape, colour);
         }
-        let papers = hotspot.documents;
+        let (size, size_text) = size(hotspot);
         let bars = [
             (hotspot.heat, fixed(hotspot.heat, 2), colour),
-            (papers as f64 / most as f64, grouped(papers), GREY),
+            (size / most, size_text, GREY),
             (hotspot.jsd, fixed(hotspot.jsd, 3), GREY),
         ];
         for (column, (part, text, colour)) in edges.windows(2).zip(bars) {

@@ -18,7 +18,9 @@ mod years;
 use redian_hotspots::{Hotspot, Stage};
 
 use crate::Report;
-use crate::drawing::{COOL, Canvas, Colour, HOT, MARGIN, Medium, PURPLE, SMALL, STEADY, Shape};
+use crate::drawing::{
+    COOL, Canvas, Colour, HOT, MARGIN, Medium, PURPLE, SMALL, STEADY, Shape, TextStyle,
+};
 use crate::language::say;
 use crate::report::{WEAK_MARK, is_weak};
 
@@ -152,6 +154,31 @@ fn draw_stage_key(report: &Report, canvas: &mut Canvas, top: f64) -> f64 {
         true => top,
         false => draw_key(canvas, top, &entries),
     }
+}
+
+/// A topic's label over a panel, on one line or two. The last has its middle at `y`.
+fn draw_heading(
+    report: &Report,
+    canvas: &mut Canvas,
+    hotspot: &Hotspot,
+    (x, y): (f64, f64),
+    room: f64,
+    style: TextStyle,
+) {
+    let label = report.label(hotspot);
+    let first = style
+        .wrap(&label, room)
+        .first()
+        .copied()
+        .unwrap_or_default();
+    let rest = label[first.len()..].trim_start();
+    canvas.link(hotspot.topic, &label, |canvas| {
+        if rest.is_empty() {
+            return canvas.text((x, y), &style.clip(first, room), style);
+        }
+        canvas.text((x, y - 15.0), first, style);
+        canvas.text((x, y), &style.clip(rest, room), style);
+    });
 }
 
 fn names(report: &Report, hotspots: &[&Hotspot]) -> Vec<(usize, String)> {

@@ -70,11 +70,24 @@ fn draw(report: &Report, canvas: &mut Canvas) -> f64 {
         "The last {shown} of {total} periods; periods.csv has all.",
         "共 {total} 个时期，图中为最近的 {shown} 个；全部数据见 periods.csv。",
     );
+    let (start, years) = (all[0].start, report.ranking.years.iter());
+    let before: u64 = years
+        .filter(|of| of.year < start)
+        .map(|of| of.documents)
+        .sum();
+    let earlier = (before > 0).then(|| {
+        let before = report.language.documents(before);
+        say!(
+            report.language,
+            "In no period, being older than {start}: {before}.",
+            "早于 {start} 年的 {before}不属于任何时期。"
+        )
+    });
     let meaning = Some(PERIODS.caption(report).to_owned());
     draw_notes(
         report,
         canvas,
         rows.bottom + 8.0,
-        [meaning, cut, (skipped > 0).then_some(latest)],
+        [meaning, cut, (skipped > 0).then_some(latest), earlier],
     )
 }

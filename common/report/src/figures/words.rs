@@ -2,7 +2,7 @@
 
 use redian_model::layout::figure;
 
-use super::{Figure, draw_notes, first};
+use super::{Figure, draw_heading, draw_notes, first};
 use crate::Report;
 use crate::drawing::{Canvas, Colour, INK, LABEL, MARGIN, SMALL};
 
@@ -24,7 +24,7 @@ const TOPICS: usize = 12;
 const COLUMNS: usize = 3;
 const WORDS_EACH: usize = 10;
 const WORD_HEIGHT: f64 = 19.0;
-const HEIGHT: f64 = WORD_HEIGHT * WORDS_EACH as f64 + 42.0;
+const HEIGHT: f64 = WORD_HEIGHT * WORDS_EACH as f64 + 54.0;
 const BAR: Colour = "#f9d9bf";
 
 fn draw(report: &Report, canvas: &mut Canvas) -> f64 {
@@ -35,12 +35,9 @@ fn draw(report: &Report, canvas: &mut Canvas) -> f64 {
     for (place, hotspot) in hotspots.into_iter().enumerate() {
         let left = MARGIN + width * (place % COLUMNS) as f64;
         top = MARGIN + HEIGHT * (place / COLUMNS) as f64;
-        let name = report.label(hotspot);
-        canvas.link(hotspot.topic, &name, |canvas| {
-            canvas.text((left, top + 8.0), &heading.clip(&name, room), heading)
-        });
+        draw_heading(report, canvas, hotspot, (left, top + 22.0), room, heading);
         for (line, scored) in hotspot.words.iter().take(WORDS_EACH).enumerate() {
-            let y = top + 30.0 + WORD_HEIGHT * line as f64;
+            let y = top + 44.0 + WORD_HEIGHT * line as f64;
             let part = scored.score / hotspot.words[0].score.max(f64::MIN_POSITIVE);
             let end = left + room * part.clamp(0.0, 1.0);
             canvas.rectangle([left, end], [y - 8.5, y + 8.5], BAR);

@@ -78,7 +78,8 @@ pub fn all<'a>(report: &Report<'a>) -> Vec<Topic<'a>> {
 
         Topic {
             hotspot,
-            preview: Vec::from_iter(hotspot.words_beyond_name().take(PREVIEW_WORDS)).join(" · "),
+            preview: Vec::from_iter(hotspot.terms_beyond_name().into_iter().take(PREVIEW_WORDS))
+                .join(" · "),
             preview_phrases: &hotspot.phrases[..hotspot.pairs.len().min(PREVIEW_PHRASES)],
             share: percent(hotspot.share),
             area: hotspot.area.map(|area| areas::title(report, area)),
