@@ -94,6 +94,16 @@ async fn a_job_of_two_fits_gives_the_rankings_of_mine() {
             cells(|hotspot| hotspot.words.join("; ")),
             column(&table, "words")
         );
+        assert_eq!(
+            cells(|hotspot| format!("{:.6}", hotspot.heat)),
+            column(&table, "heat")
+        );
+        assert_eq!(
+            cells(|hotspot| hotspot
+                .heat_rank
+                .map_or(String::new(), |rank| rank.to_string())),
+            column(&table, "heat_rank")
+        );
     }
     assert_eq!(
         client.get_ranking(result(2)).await.unwrap_err().code(),
