@@ -59,15 +59,11 @@ impl Driver {
     }
 
     fn step(&mut self, decide: impl FnOnce(&mut Scheduler) -> Vec<Action>) -> Vec<Output> {
-        let status = self.scheduler.status();
+        // The time until now was spent on the last decision's tasks. Deciding prepares the next,
+        // and may take long: it finds the clusters that training starts from.
+        self.add_time();
         let actions = decide(&mut self.scheduler);
-        let elapsed = std::mem::replace(&mut self.timed_until, Instant::now()).elapsed();
-        match status.filter(|s| s.waiting_for.is_none()).map(|s| s.phase) {
-            Some(Phase::Text) => self.timing.text += elapsed,
-            Some(Phase::Training(_)) => self.timing.train += elapsed,
-            Some(Phase::Documents) => self.timing.documents += elapsed,
-            None => {}
-        }
+        self.add_time();
         let (mut outputs, mut failure) = (Vec::new(), None);
         for action in actions {
             if let Err(error) = self.perform(action, &mut outputs) {
@@ -81,6 +77,18 @@ impl Driver {
             outputs.extend(self.abandon());
         }
         outputs
+    }
+
+    /// Counts the time since the last call under the present phase.
+    fn add_time(&mut self) {
+        let elapsed = std::mem::replace(&mut self.timed_until, Instant::now()).elapsed();
+        let status = self.scheduler.status().filter(|s| s.waiting_for.is_none());
+        match status.map(|s| s.phase) {
+            Some(Phase::Text) => self.timing.text += elapsed,
+            Some(Phase::Training(_)) => self.timing.train += elapsed,
+            Some(Phase::Documents) => self.timing.documents += elapsed,
+            None => {}
+        }
     }
 
     fn perform(&mut self, action: Action, outputs: &mut Vec<Output>) -> Result<()> {

@@ -14,9 +14,18 @@ const LEAST_GAIN: f64 = 1e-9;
 
 /// Each node's cluster. A higher `resolution` gives more and smaller ones; 1 is the usual.
 pub fn leiden(graph: &Graph, resolution: f64, seed: u64) -> Vec<u32> {
+    iterated(graph, resolution, seed, ITERATIONS)
+}
+
+/// [`leiden`] with one iteration, where the clusters need only be small and tight.
+pub fn quick_leiden(graph: &Graph, resolution: f64, seed: u64) -> Vec<u32> {
+    iterated(graph, resolution, seed, 1)
+}
+
+fn iterated(graph: &Graph, resolution: f64, seed: u64, iterations: usize) -> Vec<u32> {
     let mut random = Random::new(seed);
     let mut labels = Vec::from_iter(0..graph.nodes() as u32);
-    for _ in 0..ITERATIONS {
+    for _ in 0..iterations {
         labels = iterate(graph, labels, resolution, &mut random);
     }
     labels

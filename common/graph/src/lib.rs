@@ -10,5 +10,5 @@ mod random;
 
 pub use graph::Graph;
 pub use labels::{Tally, renumber, sizes};
-pub use leiden::{consensus, leiden};
+pub use leiden::{consensus, leiden, quick_leiden};
 pub use random::{Random, mix};

@@ -1,18 +1,24 @@
 //! From a sample to its themes, their areas and their stability.
 
+use std::ops::RangeInclusive;
+
 use redian_graph::{Graph, consensus, renumber};
 
 use crate::{Neighbours, Sample, ThemeStart, given_count, natural, resampling};
 
-/// The clusterings that a consensus is made of, for the sample and for each resample.
-const RUNS: usize = 12;
-const RESAMPLE_RUNS: usize = 4;
-/// Leiden's resolution for up to [`SMALL_CORPUS`] papers. It then grows as their fourth root, so
+/// A consensus is of so many clusterings: more of a small sample, where each is cheap and less sure.
+const RUNS: RangeInclusive<usize> = 6..=32;
+const PAPERS_IN_ALL_RUNS: usize = 96_000;
+/// A resample has this many times fewer.
+const RESAMPLE_SAVING: usize = 3;
+/// Leiden's resolution for up to [`SMALL_CORPUS`] papers. It then grows as their cube root, so
 /// that a larger field has more themes, and larger ones too.
-const RESOLUTION: f64 = 1.4;
+const RESOLUTION: f64 = 1.3;
 const SMALL_CORPUS: f64 = 1000.0;
 /// More themes than this are grouped into areas.
 const FEW_THEMES: usize = 20;
+/// At Leiden's usual resolution an area would hold a third of a large field.
+const AREA_RESOLUTION: f64 = 1.5;
 
 /// How fine the themes are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -49,31 +55,41 @@ pub struct Clusters {
 /// Runs on the caller's rayon pool. The sample has a paper at least.
 pub fn find(sample: &Sample, neighbours: &Neighbours, count: Count, resamples: u32) -> Clusters {
     let papers = neighbours.papers();
-    let cluster = |graph: &Graph, runs, seed| match count {
-        Count::Natural(detail) => natural::clusters(graph, resolution(detail, papers), runs, seed),
-        Count::Exactly(count) => {
-            let labels = given_count::clusters(graph, count, runs, seed);
-            labels.into_iter().map(Some).collect()
-        }
-    };
     let weigh: fn(f32) -> f32 = match count {
         // Modularity overlooks a small theme unless its close links stand out.
         Count::Natural(_) => |cosine| cosine * cosine.sqrt(),
         Count::Exactly(_) => |cosine| cosine,
     };
     let graph = neighbours.graph(&Vec::from_iter(0..papers as u32), weigh);
-    let mut labels = cluster(&graph, RUNS, 0);
+    let resolution = match count {
+        Count::Natural(detail) => resolution(detail, papers),
+        Count::Exactly(count) => given_count::resolution(&graph, count),
+    };
+    let cluster = |graph: &Graph, runs, seed| match count {
+        Count::Natural(_) => natural::clusters(graph, resolution, runs, seed),
+        Count::Exactly(count) => {
+            let labels = given_count::clusters(graph, count, resolution, runs, seed);
+            labels.into_iter().map(Some).collect()
+        }
+    };
+    let runs = (PAPERS_IN_ALL_RUNS / papers.max(1)).clamp(*RUNS.start(), *RUNS.end());
+    let mut labels = cluster(&graph, runs, 0);
     let found = labels.iter().flatten().max().map(|&last| last as usize + 1);
     if found.is_none() {
         labels.fill(Some(0));
     }
     let (clusters, resolution) = match count {
-        Count::Natural(detail) => (found.unwrap_or(1), Some(resolution(detail, papers))),
+        Count::Natural(_) => (found.unwrap_or(1), Some(resolution)),
         Count::Exactly(count) => (count, None),
     };
     let areas = areas(graph, &labels, clusters);
-    let resample =
-        |papers: &[u32], seed| cluster(&neighbours.graph(papers, weigh), RESAMPLE_RUNS, seed);
+    let resample = |papers: &[u32], seed| {
+        cluster(
+            &neighbours.graph(papers, weigh),
+            runs / RESAMPLE_SAVING,
+            seed,
+        )
+    };
     Clusters {
         count: clusters,
         are_found: found.is_some(),
@@ -93,7 +109,7 @@ fn resolution(detail: Detail, papers: usize) -> f64 {
         Detail::Normal => 1.0,
         Detail::Fine => 1.8,
     };
-    factor * RESOLUTION * (papers as f64 / SMALL_CORPUS).max(1.0).sqrt().sqrt()
+    factor * RESOLUTION * libm::cbrt((papers as f64 / SMALL_CORPUS).max(1.0))
 }
 
 /// Clusters the graph of the clusters, by the links between them alone.
@@ -114,7 +130,7 @@ fn areas(graph: Graph, labels: &[Option<u32>], clusters: usize) -> Vec<u32> {
         links.map(move |&(other, weight)| (one, other, weight))
     };
     let between = Graph::new(clusters, || (0..found).flat_map(links_of));
-    let mut areas = consensus(&between, 1.0, RUNS, 0);
+    let mut areas = consensus(&between, AREA_RESOLUTION, *RUNS.end(), 0);
     // Areas that group nothing, or everything, tell nothing.
     match renumber(&mut areas) {
         count if count < 2 || 2 * count > clusters => Vec::new(),

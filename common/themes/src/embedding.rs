@@ -14,6 +14,10 @@ const DIRECTIONS_A_CLUSTER: f64 = 0.85;
 /// About so many points measure that.
 const MEASURED_POINTS: usize = 3000;
 const K_MEANS_ROUNDS: usize = 20;
+/// k-means ends once a round moves no more than one node in so many.
+const NODES_A_MOVE: usize = 500;
+/// It tries a node in the clusters that have this part of its links.
+const LEAST_LINK: f64 = 0.03;
 
 /// Rows of one width, which is a multiple of [`LANES`].
 pub struct Points {
@@ -117,45 +121,60 @@ impl Points {
         centres
     }
 
-    /// k-means from these clusters. A node may only join a cluster of one of its neighbours, which
-    /// keeps the cost from growing with the clusters.
+    /// k-means from these clusters. A node may only join one that it has links to at the start,
+    /// which keeps the cost from growing with the clusters.
     pub fn k_means(&self, graph: &Graph, labels: &mut [u32]) {
+        let mut tally = Tally::new(labels.len());
+        let mut linked = |node: usize| {
+            let mut degree = 0.0;
+            for &(other, weight) in graph.links(node) {
+                tally.add(labels[other as usize], weight);
+                degree += f64::from(weight);
+            }
+            let strong = tally
+                .drain()
+                .filter(|&(_, weight)| weight >= LEAST_LINK * degree);
+            Vec::from_iter(strong.map(|(cluster, _)| cluster))
+        };
+        let candidates = Vec::from_iter((0..graph.nodes()).map(&mut linked));
         for _ in 0..K_MEANS_ROUNDS {
             let centres = self.centres(labels);
-            let nearest = |tally: &mut Tally, node: usize| {
-                let distance =
-                    |cluster: u32| squared_distance(self.row(node), &centres[cluster as usize]);
-                (graph.links(node).iter()).for_each(|link| tally.add(labels[link.0 as usize], 1.0));
-                let own = (labels[node], distance(labels[node]));
-                let others = tally
-                    .drain()
-                    .map(|(cluster, _)| (cluster, distance(cluster)));
+            let nearest = |(node, candidates): (usize, &Vec<u32>)| {
+                let distance = |cluster: u32| {
+                    (
+                        cluster,
+                        squared_distance(self.row(node), &centres[cluster as usize]),
+                    )
+                };
+                let others = candidates
+                    .iter()
+                    .filter(|&&it| it != labels[node])
+                    .map(|&it| distance(it));
                 others
-                    .fold(own, |best, next| if next.1 < best.1 { next } else { best })
+                    .fold(distance(labels[node]), |best, next| {
+                        if next.1 < best.1 { next } else { best }
+                    })
                     .0
             };
-            let nodes = (0..labels.len()).into_par_iter();
-            let chosen: Vec<_> = nodes
-                .map_init(|| Tally::new(centres.len()), nearest)
-                .collect();
-            if !move_without_emptying(labels, &chosen) {
+            let chosen = Vec::from_iter(candidates.iter().enumerate().map(nearest));
+            if move_without_emptying(labels, &chosen) <= labels.len() / NODES_A_MOVE {
                 return;
             }
         }
     }
 }
 
-/// Takes the `chosen` labels, but leaves each cluster a node. Returns whether any node moved.
-pub fn move_without_emptying(labels: &mut [u32], chosen: &[u32]) -> bool {
-    let (mut sizes, mut has_moved) = (sizes(labels), false);
+/// Takes the `chosen` labels, but leaves each cluster a node. Returns how many nodes moved.
+pub fn move_without_emptying(labels: &mut [u32], chosen: &[u32]) -> usize {
+    let (mut sizes, mut moved) = (sizes(labels), 0);
     for (label, &chosen) in labels.iter_mut().zip(chosen) {
         if *label != chosen && sizes[*label as usize] > 1 {
             sizes[*label as usize] -= 1;
             sizes[chosen as usize] += 1;
-            (*label, has_moved) = (chosen, true);
+            (*label, moved) = (chosen, moved + 1);
         }
     }
-    has_moved
+    moved
 }
 
 pub fn add(sum: &mut [f32], row: &[f32], factor: f32) {

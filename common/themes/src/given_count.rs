@@ -2,22 +2,21 @@
 //! random walks from them lead. Several such clusterings then vote.
 
 use rayon::prelude::*;
-use redian_graph::{Graph, Tally, leiden, mix, renumber, sizes};
+use redian_graph::{Graph, Tally, mix, quick_leiden, renumber, sizes};
 
 use crate::embedding::{Points, move_without_emptying};
 use crate::natural::without_small;
 use crate::resampling::overlaps;
 use crate::ward;
 
-const PIECES_A_CLUSTER: usize = 3;
+const PIECES_A_CLUSTER: usize = 4;
 /// A smaller piece joins its neighbours, so that no cluster is spent on a stray pair of papers.
 const LEAST_PIECE: usize = 3;
 const RESOLUTION_TRIES: usize = 6;
 const VOTING_ROUNDS: usize = 10;
 
 /// Each node's cluster, of `count`, or of fewer if the graph has fewer nodes.
-pub fn clusters(graph: &Graph, count: usize, runs: usize, seed: u64) -> Vec<u32> {
-    let resolution = resolution_for(graph, PIECES_A_CLUSTER * count, seed);
+pub fn clusters(graph: &Graph, count: usize, resolution: f64, runs: usize, seed: u64) -> Vec<u32> {
     let cut = |run| pieces(graph, resolution, count, mix(seed).wrapping_add(run));
     let cuts: Vec<_> = (0..runs as u64).into_par_iter().map(cut).collect();
     let points = Points::of_walks(graph, &cuts[0], count);
@@ -30,11 +29,12 @@ pub fn clusters(graph: &Graph, count: usize, runs: usize, seed: u64) -> Vec<u32>
     vote(&cuts.into_par_iter().map(cluster).collect::<Vec<_>>())
 }
 
-/// One at which Leiden finds about `wanted` pieces.
-fn resolution_for(graph: &Graph, wanted: usize, seed: u64) -> f64 {
+/// One at which Leiden cuts the graph into enough pieces for `count` clusters.
+pub fn resolution(graph: &Graph, count: usize) -> f64 {
+    let wanted = PIECES_A_CLUSTER * count;
     let mut resolution = (wanted as f64 / 10.0).max(1.0);
     for _ in 0..RESOLUTION_TRIES {
-        let sizes = sizes(&leiden(graph, resolution, seed));
+        let sizes = sizes(&quick_leiden(graph, resolution, 0));
         let found = sizes.iter().filter(|&&size| size >= LEAST_PIECE).count();
         let shortfall = wanted as f64 / found.max(1) as f64;
         // Beyond this, a higher resolution only breaks pieces into single nodes.
@@ -49,7 +49,7 @@ fn resolution_for(graph: &Graph, wanted: usize, seed: u64) -> f64 {
 
 /// At least `count` pieces, if there are as many nodes.
 fn pieces(graph: &Graph, resolution: f64, count: usize, seed: u64) -> Vec<u32> {
-    let kept = without_small(graph, &leiden(graph, resolution, seed), LEAST_PIECE);
+    let kept = without_small(graph, &quick_leiden(graph, resolution, seed), LEAST_PIECE);
     // Nodes with no link to a piece make one together.
     let mut labels = Vec::from_iter(kept.iter().map(|piece| piece.map_or(0, |it| it + 1)));
     match renumber(&mut labels) {
@@ -102,7 +102,7 @@ fn vote(all: &[Vec<u32>]) -> Vec<u32> {
                 .map_or(labels[node], |best| best.0)
         };
         let chosen = Vec::from_iter((0..labels.len()).map(choose));
-        if !move_without_emptying(&mut labels, &chosen) {
+        if move_without_emptying(&mut labels, &chosen) == 0 {
             break;
         }
     }

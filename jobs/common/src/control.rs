@@ -31,6 +31,7 @@ pub enum Stage {
     Embeddings,
     Network,
     Encode,
+    Cluster,
 }
 
 impl fmt::Display for Stage {
@@ -39,6 +40,7 @@ impl fmt::Display for Stage {
             Self::Read => "Reading records",
             Self::Upload => "Uploading records",
             Self::Text => "Preparing the text",
+            Self::Cluster => "Finding clusters of similar papers",
             Self::Choose => "Choosing the number of topics",
             Self::Train => "Training",
             Self::Compare => "Comparing with other seeds",

@@ -13,7 +13,7 @@ use redian_coordinator::{BareModel, Driver, JobFolder, Output, Spool, Timing};
 use redian_job::{Control, Error, Event, Options, Result, Stage, memory};
 use redian_lda::{InstructionSet, TopicModel};
 use redian_model::layout;
-use redian_proto::{JobSpec, Numbering, Work};
+use redian_proto::{JobSpec, Numbering, Topics, Work};
 use redian_worker::Worker;
 
 use crate::etm;
@@ -123,6 +123,9 @@ impl LocalJob {
         let mut driver = Driver::new(self.policy.clone(), 0);
         driver.handle(Duration::ZERO, scheduler::Event::Joined(0, profile));
         let mut outputs = VecDeque::from(driver.start(1, self.spec.clone(), folder));
+        let fit = self.spec.resolve(&self.spec.fits[0]);
+        let is_given = matches!(fit.topics, Topics::One(_));
+        let clusters_first = fit.chooses_by_themes() || (is_given && fit.starts_from_themes());
         let (mut shown, mut segmented) = (None, 0);
         while let Some(output) = outputs.pop_front() {
             match output {
@@ -135,6 +138,11 @@ impl LocalJob {
                             let (done, total) = (segmented, Some(status.shards.1 as u64));
                             control.emit(Event::Progress { done, total });
                             segmented += task.shards.len() as u64;
+                        }
+                        // The scheduler finds the clusters as soon as the last shard is encoded.
+                        let is_last = status.shards.0 + task.shards.len() == status.shards.1;
+                        if clusters_first && is_last && matches!(task.work, Work::Encode) {
+                            control.emit(Event::Stage(Stage::Cluster));
                         }
                     }
                     let reply = scheduler::Event::Replied(id, Box::new(worker.run(*task)));

@@ -1,5 +1,8 @@
 //! Notices with English titles.
 
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
 use super::{Notice, Phrases};
 
 /// Whole titles that only a notice bears.
@@ -63,10 +66,13 @@ const TITLES_WITHOUT_TEXT: Phrases = Phrases(
      sponsors|committees|publisher s note",
 );
 /// Words that only say which issue is meant.
-const NUMBERING: Phrases = Phrases(
+static NUMBERING: LazyLock<HashSet<&str>> =
+    LazyLock::new(|| {
+        Phrases(
     "vol|volume|volumes|issue|no|number|part|january|february|march|april|may|june|july|august|\
      september|october|november|december",
-);
+).iter().collect()
+    });
 
 const CALLED_FOR: Phrases = Phrases(
     "papers|paper|abstracts|submissions|manuscripts|contributions|chapters|posters|nominations|\
@@ -88,7 +94,11 @@ const ADMISSIONS: Phrases = Phrases(
      should have been|should read|has been corrected",
 );
 
-const MEETINGS: Phrases = Phrases("conference|workshop|symposium|congress|meeting|colloquium");
+static MEETINGS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
+    Phrases("conference|workshop|symposium|congress|meeting|colloquium")
+        .iter()
+        .collect()
+});
 const HELD: Phrases = Phrases("was held|were held|will be held|took place|will take place");
 const LOGISTICS: Phrases = Phrases(
     "organized by|organised by|hosted by|sponsored by|attended|attendees|delegates|keynote|\
@@ -130,7 +140,7 @@ pub(super) fn notice(title: &str, opening: &str) -> Option<Notice> {
     if (is_call(first, has_text) || is_call(last, has_text)) && !is_study() {
         return Some(Notice::CallForPapers);
     }
-    if all.split(' ').any(|word| MEETINGS.has(word)) || all.starts_with("proceedings") {
+    if all.split(' ').any(|word| MEETINGS.contains(word)) || all.starts_with("proceedings") {
         let opening = opening();
         // Scopus describes each volume of proceedings in a record of its own.
         if opening.starts_with("the proceedings contain") {
@@ -159,7 +169,8 @@ pub(super) fn notice(title: &str, opening: &str) -> Option<Notice> {
 /// The words of a text in lower case, without punctuation or the numbers of issues.
 fn plain(text: &str) -> String {
     let words = text.split(|c: char| !c.is_alphanumeric());
-    let named = words.filter(|word| word.contains(char::is_alphabetic) && !NUMBERING.has(word));
+    let named =
+        words.filter(|word| word.contains(char::is_alphabetic) && !NUMBERING.contains(word));
     Vec::from_iter(named).join(" ")
 }
 
