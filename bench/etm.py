@@ -79,7 +79,7 @@ def scores(npmi: float, phi: Phi) -> Row:
 def compare(bench: Bench, name: str, encoder: str) -> list[Row]:
     path, rows = bench.data / CORPORA[name], []
     for model, flags in {
-        "LDA": [],
+        "LDA": ["--start", "random"],
         "ETM, word2vec": ["--model", "etm"],
         "ETM, encoder": ["--model", "etm", "--embeddings", encoder],
     }.items():

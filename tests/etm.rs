@@ -73,7 +73,7 @@ fn threads_change_nothing_and_the_seed_does() {
 #[test]
 fn a_run_has_all_that_one_of_lda_has() {
     let scratch = Scratch::with_example();
-    scratch.ok("mine papers.jsonl --topics 8,10 --seeds 2 --out lda");
+    scratch.ok("mine papers.jsonl --topics 8,10 --seeds 2 --start random --out lda");
     scratch.ok("mine papers.jsonl --topics 8,10 --seeds 2 --model ETM --sweeps 60 --out etm");
     assert!(scratch.files("lda").keys().eq(scratch.files("etm").keys()));
     let (lda, etm) = (scratch.json("lda/run.json"), scratch.json("etm/run.json"));

@@ -14,6 +14,8 @@ use crate::{BACKGROUND, BACKGROUND_PRIOR, Delta, Plan, Settings, Table, TopicMod
 /// Learning the priors before the topics have formed lowers coherence.
 const PRIORS_FIRST_LEARNED: u32 = 20;
 const PRIORS_LEARNED_EVERY: u32 = 10;
+/// A fit from clusters goes on for up to so many sweeps rather than end without a theme.
+const MORE_SWEEPS: u32 = 100;
 
 /// The coordinator's side of one fit. It plans each sweep, merges the deltas, learns the priors and
 /// decides when to stop.
@@ -79,6 +81,11 @@ impl Trainer {
         self.state.priors.alpha[usize::from(BACKGROUND)] = alpha.clamp(least, most);
     }
 
+    /// In a corpus of a few words, chance may leave every token in the background.
+    fn lacks_themes(&self) -> bool {
+        self.state.is_clustered && self.table.totals[usize::from(BACKGROUND)] == self.table.tokens()
+    }
+
     fn warm_up(&self) -> WarmUp {
         let mut warm_up = WarmUp::of(&self.settings);
         if self.state.is_clustered {
@@ -116,7 +123,10 @@ impl Trainer {
             ..
         } = &self.state;
         let (sweep, warm_up) = (sweeps_done + 1, self.warm_up());
-        (*sweeps_done < self.sweep_limit() && !convergence.is_done()).then(|| {
+        let limit =
+            self.sweep_limit()
+                .saturating_add(if self.lacks_themes() { MORE_SWEEPS } else { 0 });
+        (*sweeps_done < limit && !convergence.is_done()).then(|| {
             Arc::new(Plan {
                 seed: self.settings.seed,
                 sweep,

@@ -17,8 +17,6 @@ const RESOLUTION: f64 = 1.3;
 const SMALL_CORPUS: f64 = 1000.0;
 /// More themes than this are grouped into areas.
 const FEW_THEMES: usize = 20;
-/// At Leiden's usual resolution an area would hold a third of a large field.
-const AREA_RESOLUTION: f64 = 1.5;
 
 /// How fine the themes are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -60,20 +58,25 @@ pub fn find(sample: &Sample, neighbours: &Neighbours, count: Count, resamples: u
         Count::Natural(_) => |cosine| cosine * cosine.sqrt(),
         Count::Exactly(_) => |cosine| cosine,
     };
-    let graph = neighbours.graph(&Vec::from_iter(0..papers as u32), weigh);
+    let all = Vec::from_iter(0..papers as u32);
+    let graph = neighbours.graph(&all, weigh);
     let resolution = match count {
         Count::Natural(detail) => resolution(detail, papers),
         Count::Exactly(count) => given_count::resolution(&graph, count),
     };
-    let cluster = |graph: &Graph, runs, seed| match count {
-        Count::Natural(_) => natural::clusters(graph, resolution, runs, seed),
+    let vectors = Vec::from_iter(sample.vectors.values());
+    let cluster = |papers: &[u32], graph: &Graph, runs, seed| match count {
+        Count::Natural(_) => {
+            let vectors = Vec::from_iter(papers.iter().map(|&paper| vectors[paper as usize]));
+            natural::clusters(graph, &vectors, resolution, runs, seed)
+        }
         Count::Exactly(count) => {
             let labels = given_count::clusters(graph, count, resolution, runs, seed);
             labels.into_iter().map(Some).collect()
         }
     };
     let runs = (PAPERS_IN_ALL_RUNS / papers.max(1)).clamp(*RUNS.start(), *RUNS.end());
-    let mut labels = cluster(&graph, runs, 0);
+    let mut labels = cluster(&all, &graph, runs, 0);
     let found = labels.iter().flatten().max().map(|&last| last as usize + 1);
     if found.is_none() {
         labels.fill(Some(0));
@@ -85,6 +88,7 @@ pub fn find(sample: &Sample, neighbours: &Neighbours, count: Count, resamples: u
     let areas = areas(graph, &labels, clusters);
     let resample = |papers: &[u32], seed| {
         cluster(
+            papers,
             &neighbours.graph(papers, weigh),
             runs / RESAMPLE_SAVING,
             seed,
@@ -130,7 +134,9 @@ fn areas(graph: Graph, labels: &[Option<u32>], clusters: usize) -> Vec<u32> {
         links.map(move |&(other, weight)| (one, other, weight))
     };
     let between = Graph::new(clusters, || (0..found).flat_map(links_of));
-    let mut areas = consensus(&between, AREA_RESOLUTION, *RUNS.end(), 0);
+    // At Leiden's usual resolution, one area would hold a third of a large field.
+    let resolution = libm::cbrt(clusters as f64 / FEW_THEMES as f64);
+    let mut areas = consensus(&between, resolution, *RUNS.end(), 0);
     // Areas that group nothing, or everything, tell nothing.
     match renumber(&mut areas) {
         count if count < 2 || 2 * count > clusters => Vec::new(),

@@ -12,6 +12,7 @@ mod embedding;
 mod given_count;
 mod natural;
 mod neighbours;
+mod pieces;
 mod resampling;
 mod sample;
 mod start;

@@ -60,7 +60,11 @@ fn themes_of_unequal_size_are_found_with_and_without_their_number() {
             for count in [NATURAL, Count::Exactly(sizes.len())] {
                 let (clusters, labels) = cluster(&texts, texts.len(), count);
                 assert!(agree(&truth, &labels), "{sizes:?}, seed {seed}, {count:?}");
-                assert!(clusters.stability.iter().all(|&jaccard| jaccard > 0.7));
+                let stability = &clusters.stability;
+                assert!(
+                    stability.iter().all(|&jaccard| jaccard > 0.7),
+                    "{count:?}: {stability:?}"
+                );
             }
         }
     }
@@ -124,4 +128,11 @@ fn a_large_corpus_is_sampled_evenly_and_a_small_one_taken_whole() {
     for quarter in 0..4 {
         assert!((3800..4200).contains(&drawn(400_000, quarter * 100_000..(quarter + 1) * 100_000)));
     }
+}
+
+#[test]
+fn a_theme_with_half_of_a_large_corpus_stays_whole() {
+    let truth = of_sizes(&[1000, 200, 200, 200, 200, 200]);
+    let (_, labels) = cluster(&texts(&truth, |theme| theme, 1), truth.len(), NATURAL);
+    assert!(agree(&truth, &labels));
 }
