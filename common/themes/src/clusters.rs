@@ -4,7 +4,9 @@ use std::ops::RangeInclusive;
 
 use redian_graph::{Graph, consensus, renumber};
 
-use crate::{Neighbours, Sample, ThemeStart, given_count, natural, resampling};
+use crate::natural::LEAST_PAPERS;
+use crate::neighbours::{Neighbours, links_for};
+use crate::{Sample, ThemeStart, given_count, natural, resampling};
 
 /// A consensus is of so many clusterings: more of a small sample, where each is cheap and less sure.
 const RUNS: RangeInclusive<usize> = 6..=32;
@@ -41,6 +43,8 @@ pub struct Clusters {
     pub count: usize,
     /// False if the papers form no cluster, and were all taken as one theme.
     pub are_found: bool,
+    /// The most links that a paper made.
+    pub links: usize,
     /// Leiden's, if the count was not given.
     pub resolution: Option<f64>,
     /// Each cluster's area, from 0. Empty if there are few clusters.
@@ -51,15 +55,16 @@ pub struct Clusters {
 }
 
 /// Runs on the caller's rayon pool. The sample has a paper at least.
-pub fn find(sample: &Sample, neighbours: &Neighbours, count: Count, resamples: u32) -> Clusters {
-    let papers = neighbours.papers();
+pub fn find(sample: &Sample, count: Count, resamples: u32) -> Clusters {
+    let (neighbours, papers) = (Neighbours::of(sample), sample.papers());
     let weigh: fn(f32) -> f32 = match count {
         // Modularity overlooks a small theme unless its close links stand out.
         Count::Natural(_) => |cosine| cosine * cosine.sqrt(),
         Count::Exactly(_) => |cosine| cosine,
     };
     let all = Vec::from_iter(0..papers as u32);
-    let graph = neighbours.graph(&all, weigh);
+    let graph_of = |papers: &[u32]| neighbours.graph(papers, links(count, papers.len()), weigh);
+    let graph = graph_of(&all);
     let resolution = match count {
         Count::Natural(detail) => resolution(detail, papers),
         Count::Exactly(count) => given_count::resolution(&graph, count),
@@ -85,18 +90,22 @@ pub fn find(sample: &Sample, neighbours: &Neighbours, count: Count, resamples: u
         Count::Natural(_) => (found.unwrap_or(1), Some(resolution)),
         Count::Exactly(count) => (count, None),
     };
-    let areas = areas(graph, &labels, clusters);
-    let resample = |papers: &[u32], seed| {
-        cluster(
-            papers,
-            &neighbours.graph(papers, weigh),
-            runs / RESAMPLE_SAVING,
-            seed,
-        )
+    drop(graph);
+    let areas = match clusters {
+        ..=FEW_THEMES => Vec::new(),
+        // With all of the links, since it is those between clusters that count.
+        _ => areas(
+            neighbours.graph(&all, links_for(papers), weigh),
+            &labels,
+            clusters,
+        ),
     };
+    let resample =
+        |papers: &[u32], seed| cluster(papers, &graph_of(papers), runs / RESAMPLE_SAVING, seed);
     Clusters {
         count: clusters,
         are_found: found.is_some(),
+        links: links(count, papers),
         resolution,
         areas,
         stability: match resamples {
@@ -104,6 +113,16 @@ pub fn find(sample: &Sample, neighbours: &Neighbours, count: Count, resamples: u
             _ => resampling::stability(&labels, clusters, resamples, resample),
         },
         start: ThemeStart::new(sample, &labels, clusters),
+    }
+}
+
+fn links(count: Count, papers: usize) -> usize {
+    match count {
+        Count::Natural(_) => links_for(papers),
+        // Links to more papers than a cluster has would lead every walk out of it.
+        Count::Exactly(count) => {
+            links_for(papers).min((7 * papers / (10 * count)).max(LEAST_PAPERS))
+        }
     }
 }
 
@@ -118,9 +137,6 @@ fn resolution(detail: Detail, papers: usize) -> f64 {
 
 /// Clusters the graph of the clusters, by the links between them alone.
 fn areas(graph: Graph, labels: &[Option<u32>], clusters: usize) -> Vec<u32> {
-    if clusters <= FEW_THEMES {
-        return Vec::new();
-    }
     // The papers in no cluster come last, as one more.
     let found = labels.iter().flatten().max().map_or(0, |last| last + 1);
     let joined = graph.contracted(&Vec::from_iter(

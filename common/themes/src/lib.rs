@@ -1,7 +1,7 @@
 //! Clusters of similar papers, from which a topic model starts.
 //!
 //! A [`Sample`] of the papers becomes TF-IDF vectors, and each is linked to its nearest
-//! [`Neighbours`]. [`find`] clusters that graph, and its [`ThemeStart`] gives every paper of the
+//! neighbours. [`find`] clusters that graph, and its [`ThemeStart`] gives every paper of the
 //! corpus its cluster. Only the sample is compared pair by pair, so the cost is linear in the corpus.
 //!
 //! The result depends on the token ids alone: the random numbers here have fixed seeds, so that a
@@ -19,7 +19,6 @@ mod start;
 mod ward;
 
 pub use clusters::{Clusters, Count, Detail, find};
-pub use neighbours::Neighbours;
 pub use resampling::RESAMPLE_SHARE;
 pub use sample::Sample;
 pub use start::ThemeStart;

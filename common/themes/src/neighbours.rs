@@ -11,7 +11,7 @@ use crate::{RESAMPLE_SHARE, Sample};
 const MOST_LINKS: usize = 60;
 
 /// For each paper of a sample, the others that share a word with it, nearest first.
-pub struct Neighbours(Vec<Vec<(u32, f32)>>);
+pub(crate) struct Neighbours(Vec<Vec<(u32, f32)>>);
 
 impl Neighbours {
     pub fn of(sample: &Sample) -> Self {
@@ -41,19 +41,14 @@ impl Neighbours {
         self.0.len()
     }
 
-    /// The most links that a paper makes.
-    pub fn links(&self) -> usize {
-        links_for(self.papers())
-    }
-
-    /// The graph among these papers, whose nodes are their places in the list. `weigh` turns a
-    /// cosine into a link's weight.
-    pub(crate) fn graph(&self, papers: &[u32], weigh: fn(f32) -> f32) -> Graph {
+    /// The graph among these papers, whose nodes are their places in the list. Each makes up to
+    /// `most` links, and `weigh` turns a cosine into a link's weight.
+    pub(crate) fn graph(&self, papers: &[u32], most: usize, weigh: fn(f32) -> f32) -> Graph {
         let mut nodes = vec![None; self.papers()];
         for (&paper, node) in papers.iter().zip(0..) {
             nodes[paper as usize] = Some(node);
         }
-        let (nodes, most) = (&nodes, links_for(papers.len()));
+        let nodes = &nodes;
         let links_of = |(&paper, node): (&u32, u32)| {
             let present = self.0[paper as usize].iter();
             let present =
@@ -68,7 +63,7 @@ impl Neighbours {
 }
 
 /// In a small corpus, a long list would link every paper to every other.
-fn links_for(papers: usize) -> usize {
+pub(crate) fn links_for(papers: usize) -> usize {
     (6 * papers).isqrt().clamp(1, MOST_LINKS)
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use redian_graph::Random;
-use redian_themes::{Clusters, Count, Detail, Neighbours, Sample, find};
+use redian_themes::{Clusters, Count, Detail, Sample, find};
 
 const THEME_WORDS: usize = 60;
 const NATURAL: Count = Count::Natural(Detail::Normal);
@@ -40,7 +40,7 @@ fn cluster(texts: &[Vec<u32>], sampled: usize, count: Count) -> (Clusters, Vec<O
     (0..)
         .zip(&texts[..sampled])
         .for_each(|(number, text)| sample.add(number, text));
-    let clusters = find(&sample, &Neighbours::of(&sample), count, 3);
+    let clusters = find(&sample, count, 3);
     let labels = clusters.start.clusters(0, texts.iter().map(Vec::as_slice));
     (clusters, labels)
 }

@@ -4,7 +4,7 @@
 use bytes::Bytes;
 use redian_model::Themes;
 use redian_proto::{Detail, Fit, frames};
-use redian_themes::{Clusters, Count, Neighbours, Sample};
+use redian_themes::{Clusters, Count, Sample};
 use redian_types::TokenIds;
 
 use super::messages::Vocabulary;
@@ -56,11 +56,10 @@ impl ThemeFinder {
                 (None, Detail::Normal) => Count::Natural(redian_themes::Detail::Normal),
                 (None, Detail::Fine) => Count::Natural(redian_themes::Detail::Fine),
             };
-            let neighbours = Neighbours::of(&self.sample);
-            let clusters = redian_themes::find(&self.sample, &neighbours, count, fit.resamples());
+            let clusters = redian_themes::find(&self.sample, count, fit.resamples());
             let mut themes = describe(&clusters);
             (themes.papers, themes.neighbours) =
-                (self.sample.papers() as u64, neighbours.links() as u32);
+                (self.sample.papers() as u64, clusters.links as u32);
             themes.resamples = fit.resamples();
             Found {
                 topics: clusters.count + 1,
