@@ -35,7 +35,7 @@ def sweep_seconds(redian: Path, corpus: Path, flags: list[str]) -> float:
 
 def compare(arguments: argparse.Namespace, case: str) -> dict[str, object]:
     name, topics = case.split(":")
-    flags = ["--topics", topics, "--threads", str(arguments.threads)]
+    flags = ["--topics", topics, "--start", "random", "--threads", str(arguments.threads)]
     seconds: dict[str, list[float]] = {"lda": [], "sentence": []}
     for _ in range(arguments.repeats):
         for model, times in seconds.items():

@@ -24,7 +24,9 @@ from statistics import mean
 from typing import Any
 
 # The libraries read these as they are imported.
-os.environ.update(dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "NUMBA_NUM_THREADS"), "1"))
+os.environ.update(
+    dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "NUMBA_NUM_THREADS"), "1")
+)
 os.environ["TOKENIZERS_PARALLELISM"] = "false"
 
 import tomotopy
@@ -95,9 +97,11 @@ def nmf(corpus: Corpus, _: list[int], words: list[list[str]]) -> tuple[Labels, f
 
 def lda(corpus: Corpus, _: list[int], words: list[list[str]]) -> tuple[Labels, float]:
     model = tomotopy.LDAModel(k=corpus.themes, seed=1)
-    places = [model.add_doc(text) if text else None for text in words]
+    for text in filter(None, words):
+        model.add_doc(text)
     model.train(SWEEPS, workers=1)
-    return [-1 if it is None else int(model.docs[it].get_topic_dist().argmax()) for it in places], 0
+    topics = iter([int(document.get_topic_dist().argmax()) for document in model.docs])
+    return [next(topics) if text else -1 for text in words], 0
 
 
 @cache
@@ -150,7 +154,9 @@ def measure(corpus: Corpus, tool: Tool) -> tuple[float, float, float]:
     agreements = []
     for one, other in combinations(fits, 2):
         shared = sorted(one.keys() & other.keys())
-        agreements.append(adjusted_rand_score([one[it] for it in shared], [other[it] for it in shared]))
+        agreements.append(
+            adjusted_rand_score([one[it] for it in shared], [other[it] for it in shared])
+        )
     words = corpus.words(everything)
     started = time.perf_counter()
     labels, before = tool(corpus, everything, words)
@@ -163,17 +169,26 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder that holds labelled/")
     parser.add_argument("--redian", type=Path, default=Path("target/release/redian"))
     parser.add_argument("--sets", nargs="+", default=list(ENCODERS), choices=list(ENCODERS))
+    parser.add_argument("--tools", nargs="+", default=list(TOOLS), choices=list(TOOLS))
     arguments = parser.parse_args()
-    quality: dict[str, dict[str, object]] = {name: {"NMI, tenths": name} for name in TOOLS}
-    times: dict[str, dict[str, object]] = {name: {"Seconds (to the fastest peer)": name} for name in TOOLS}
+    if all("redian" in tool for tool in arguments.tools):
+        parser.error("--tools needs a peer to compare with")
+    quality: dict[str, dict[str, object]] = {
+        name: {"NMI, tenths": name} for name in arguments.tools
+    }
+    times: dict[str, dict[str, object]] = {
+        name: {"Seconds (to the fastest peer)": name} for name in arguments.tools
+    }
     for name in arguments.sets:
-        with gzip.open(arguments.data / f"labelled/{name}.jsonl.gz", "rt", encoding="utf-8") as lines:
+        with gzip.open(
+            arguments.data / f"labelled/{name}.jsonl.gz", "rt", encoding="utf-8"
+        ) as lines:
             rows = list(map(json.loads, lines))
         texts, labels = [row["text"] for row in rows], [row["label"] for row in rows]
         corpus = Corpus(arguments.redian, ENCODERS[name], texts, labels)
         found = {}
-        for tool, fit in TOOLS.items():
-            found[tool] = measure(corpus, fit)
+        for tool in arguments.tools:
+            found[tool] = measure(corpus, TOOLS[tool])
             log(f"{name}, {tool}: {found[tool]}")
         fastest = min(figures[2] for tool, figures in found.items() if "redian" not in tool)
         for tool, (nmi, tenths, seconds) in found.items():

@@ -1,5 +1,7 @@
 //! `--model sentence` and `--nouns`.
 
+use std::collections::BTreeSet;
+
 use serde_json::json;
 
 use crate::harness::{Scratch, column, real_data, rows};
@@ -36,7 +38,21 @@ pub fn with_papers() -> Scratch {
     scratch
 }
 
-const MINE: &str = "mine papers.jsonl --model sentence --max-df 1 --keep-duplicates";
+const MINE: &str = "mine papers.jsonl --model sentence --start random --max-df 1 --keep-duplicates";
+
+#[test]
+fn by_default_each_planted_theme_gets_a_topic_beside_the_background() {
+    let scratch = with_papers();
+    scratch
+        .ok("mine papers.jsonl --model sentence --max-df 1 --keep-duplicates --topics 4 --out run");
+    assert_eq!(scratch.json("run/run.json")["settings"]["start"], "themes");
+    let documents = scratch.table("run/documents.csv");
+    let pairs = BTreeSet::from_iter(
+        (documents.iter()).map(|row| (row["topic"].as_str(), row["id"].split('-').nth(1))),
+    );
+    let topics = Vec::from_iter(pairs.iter().map(|pair| pair.0));
+    assert_eq!(topics, ["1", "2", "3"], "{pairs:?}");
+}
 
 #[test]
 fn topics_phrases_and_trends_are_found_and_every_command_reads_the_run() {

@@ -132,7 +132,7 @@ fn each_call_gets_the_start_and_the_choice_that_it_asks_for() {
             "themes",
             Some("themes"),
         ),
-        ("--model sentence --start themes", "themes", Some("themes")),
+        ("--model sentence", "themes", Some("themes")),
         ("--config settings.toml", "random", Some("themes")),
     ] {
         scratch.ok(&format!("mine papers.jsonl --seeds 1 {flags}"));

@@ -88,7 +88,9 @@ def whole(setting: Setting) -> str:
         gensim_model(threads)(corpus=bags, id2word=words, num_topics=50, passes=10, eval_every=None)
 
     def redian(threads: int) -> float:
-        return ours.mine(setting, path, f"--topics 50 --start random --threads {threads}").whole_seconds
+        return ours.mine(
+            setting, path, f"--topics 50 --start random --threads {threads}"
+        ).whole_seconds
 
     def peer(threads: int) -> float:
         return timed(partial(script, threads))

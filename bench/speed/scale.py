@@ -47,7 +47,9 @@ def memory(setting: Setting) -> str:
         spelt.append([f"{word}#{way}" for word in words])
     wide = corpus.write(setting.scratch / "wide.txt", spelt)
     runs = {
-        "ACL papers": ours.mine(setting, setting.data / "papers/acl.jsonl.gz", "--topics 100 --start random"),
+        "ACL papers": ours.mine(
+            setting, setting.data / "papers/acl.jsonl.gz", "--topics 100 --start random"
+        ),
         "Many words": ours.mine(setting, wide, f"--pretokenized --topics 1000 --sweeps {SWEEPS}"),
     }
     return markdown(

@@ -1,7 +1,6 @@
 //! Where a model starts, and how its K is chosen.
 
 use clap::ValueEnum;
-use redian_lda::ModelKind;
 use serde::{Deserialize, Serialize};
 
 use crate::{Fit, JobSpec, Topics};
@@ -46,7 +45,7 @@ impl JobSpec {
             || fit.alpha.or(fit.beta).is_some()
             || fit.fixed_priors
             || fit.learn_beta;
-        let is_plain = sets_sampler || self.text.pretokenized || self.model != ModelKind::Lda;
+        let is_plain = sets_sampler || self.text.pretokenized;
         let start = fit.start.unwrap_or(if is_plain {
             Start::Random
         } else {

@@ -32,7 +32,12 @@ class Client:
             self._native = _native.Client(call.flags, token)
 
     def mine(
-        self, data: Data | Run | None = None, out: AnyPath | None = None, *, progress: bool = True, **options: Any
+        self,
+        data: Data | Run | None = None,
+        out: AnyPath | None = None,
+        *,
+        progress: bool = True,
+        **options: Any,
     ) -> Run:
         """Does what `redian.mine` does, with the same result."""
         with prepare_mining(options, data) as call, Progress(progress) as observer:
@@ -40,7 +45,9 @@ class Client:
                 out, lambda folder: self._native.mine(call.inputs, folder, call.flags, observer)
             )
 
-    def submit(self, data: Data | Run | None = None, *, progress: bool = True, **options: Any) -> str:
+    def submit(
+        self, data: Data | Run | None = None, *, progress: bool = True, **options: Any
+    ) -> str:
         """Queues a job, and returns its id once it is on the coordinator's disk."""
         with prepare_mining(options, data) as call, Progress(progress) as observer:
             return self._native.submit(call.inputs, call.flags, observer)

@@ -42,7 +42,9 @@ def mine(
         return produce(out, lambda folder: _native.mine(call.inputs, folder, call.flags, observer))
 
 
-def prepare_mining(options: dict[str, Any], data: "Data | Run | None") -> AbstractContextManager[Call]:
+def prepare_mining(
+    options: dict[str, Any], data: "Data | Run | None"
+) -> AbstractContextManager[Call]:
     """`prepare`, for data that may be a Run."""
     if isinstance(data, Run):
         return prepare(options | {"from": data._same()})

@@ -10,6 +10,7 @@ import time
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pyspark
 import pytest
 from pyspark import cloudpickle

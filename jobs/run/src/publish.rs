@@ -21,7 +21,7 @@ use crate::{outputs, warnings};
 #[non_exhaustive]
 pub struct Outcome {
     pub folder: PathBuf,
-    /// What every file was drawn from. The fields below repeat parts of it.
+    /// What the page and the tables of topics were drawn from. The fields below repeat parts of it.
     pub analysis: Arc<Analysis>,
     pub ranking: Ranking,
     /// The order that the ranking has, which is `Distinct` if the records allow no other.

@@ -133,6 +133,14 @@ impl Writer<'_> {
                 "对题名、摘要和关键词进行分词{jieba}，作者关键词和高频短语保持完整，并去除通用停用词和学术停用词。",
             )
         }];
+        // A model with a random start may be older than the merging of acronyms.
+        if !settings.pretokenized && report.training.clustering.is_some() {
+            sentences.push(say!(
+                language,
+                "An acronym that the texts defined was counted with its long form.",
+                "文中定义的缩写与其全称合并计数。",
+            ));
+        }
         if settings.nouns && has_chinese {
             sentences.push(say!(
                 language,

@@ -161,6 +161,8 @@ fn faults_change_nothing_in_a_sentence_model() {
     let mut job = spec(&[26]);
     job.model = ModelKind::Sentence;
     assert_faults_change_nothing(&job);
+    job.fits[0].start = Some(Start::Themes);
+    assert_faults_change_nothing(&job);
 }
 
 #[test]
