@@ -21,6 +21,7 @@ __all__ = [
     "export",
     "infer",
     "mine",
+    "papers",
     "report",
     "topic_weights",
 ]

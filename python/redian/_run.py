@@ -51,7 +51,7 @@ def prepare_mining(
     if data is not None:
         return prepare(options, data)
     if not options.keys() & {"from", "from_", "config"}:
-        raise TypeError("there is nothing to mine; give paths, texts, a DataFrame or a Run")
+        raise TypeError("cannot mine a NoneType; give paths, texts, a DataFrame or a Run")
     return prepare(options)
 
 

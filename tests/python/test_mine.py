@@ -54,8 +54,12 @@ def test_the_wheels_command_is_the_binary(expected):
     ids=["dicts", "nullable types and an index"],
 )
 def test_records_in_memory_give_the_binarys_files(data, expected):
-    # The page names its input.
-    assert_same_run(redian.mine(data(), "run", **QUICK).folder, expected, but=["report.html"])
+    run = redian.mine(data(), "run", **QUICK)
+    # The page and the stored papers name their input.
+    naming = ["report.html", "corpus/papers.parquet", "corpus/manifest.json"]
+    assert_same_run(run.folder, expected, but=naming)
+    papers, wanted = (it.papers.drop(columns="source") for it in (run, redian.load(expected)))
+    assert papers.equals(wanted)
 
 
 @pytest.mark.parametrize(
@@ -282,7 +286,8 @@ def test_a_run_keeps_its_papers_and_is_mined_again(tmp_path):
     assert set(stored["dropped"]) == {""}
 
     expected = redian.mine(PAPERS, **QUICK | {"topics": 5})
-    assert_same_run(redian.mine(run, topics=5).folder, expected.folder)
+    again = redian.mine(run, topics=5)
+    assert_same_run(again.folder, expected.folder)
     without = redian.mine(from_=run.folder, corpus=False)
     assert without.hotspots.equals(run.hotspots)
     with pytest.raises(redian.Error, match="no stored papers"):

@@ -22,7 +22,7 @@ pub struct Request {
 
 enum Source {
     Files(Vec<PathBuf>),
-    Stored(Corpus),
+    Stored(Box<Corpus>),
 }
 
 impl Request {
@@ -77,7 +77,7 @@ impl Request {
         Ok(Self {
             spec,
             facts,
-            source: Source::Stored(corpus),
+            source: Source::Stored(Box::new(corpus)),
         })
     }
 

@@ -24,6 +24,9 @@ const ROW_HEIGHT: f64 = 23.0;
 /// Room for the number after a bar.
 const FIGURE_WIDTH: f64 = 58.0;
 
+/// A hotspot's size, as a number and as a label.
+type Size = fn(&Hotspot) -> (f64, String);
+
 fn draw(report: &Report, canvas: &mut Canvas) -> f64 {
     let (hotspots, cut) = first(report, MOST_ROWS);
     let rows = Rows::new(canvas, 32.0, ROW_HEIGHT, names(report, &hotspots));
@@ -31,7 +34,7 @@ fn draw(report: &Report, canvas: &mut Canvas) -> f64 {
     let [marks, right] = rows.across;
     let left = marks + if report.has_growth() { 18.0 } else { 0.0 };
     let edges = [0.0, 0.42, 0.73, 1.0].map(|part| left + part * (right - left));
-    let (size_title, size): (_, fn(&Hotspot) -> (f64, String)) = match report.order {
+    let (size_title, size): (_, Size) = match report.order {
         RankBy::Share => (report.t("Share", "占比"), |of| {
             (of.share, percent(of.share))
         }),
