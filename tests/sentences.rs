@@ -42,13 +42,16 @@ const MINE: &str = "mine papers.jsonl --model sentence --start random --max-df 1
 
 #[test]
 fn by_default_each_planted_theme_gets_a_topic_beside_the_background() {
-    let scratch = with_papers();
+    let scratch = Scratch::new();
+    let papers = themes(40, 1);
+    scratch.write_records("papers.jsonl", &papers);
     scratch
         .ok("mine papers.jsonl --model sentence --max-df 1 --keep-duplicates --topics 4 --out run");
     assert_eq!(scratch.json("run/run.json")["settings"]["start"], "themes");
     let documents = scratch.table("run/documents.csv");
     let pairs = BTreeSet::from_iter(
-        (documents.iter()).map(|row| (row["topic"].as_str(), row["id"].split('-').nth(1))),
+        (documents.iter().zip(&papers))
+            .map(|(row, paper)| (row["topic"].as_str(), paper["label"].as_str())),
     );
     let topics = Vec::from_iter(pairs.iter().map(|pair| pair.0));
     assert_eq!(topics, ["1", "2", "3"], "{pairs:?}");
@@ -214,7 +217,7 @@ fn real_headlines_give_every_theme_its_phrases() {
     };
     let scratch = Scratch::new();
     std::fs::copy(headlines, scratch.path("headlines.jsonl.gz")).unwrap();
-    scratch.ok("mine headlines.jsonl.gz --model sentence --topics 15 --out run");
+    scratch.ok("mine headlines.jsonl.gz --model sentence --start random --topics 15 --out run");
     let hotspots = scratch.table("run/hotspots.csv");
     let mut large = hotspots
         .iter()
