@@ -85,21 +85,10 @@ fn a_thousand_schedules_of_faults_give_one_model() {
             for _ in 0..=random.below(3) {
                 world.spawn().1.slowness = 1 + random.below(20);
             }
-            let mut faults_left = 1 + random.below(4);
+            let faults = 1 + random.below(4);
             world.random = random;
-            world.run_until(|world| {
-                // The long job's faults wait for a checkpoint that can carry learned priors.
-                let sweep = world.scheduler.status().unwrap().sweep;
-                let is_time = job > 0 || sweep > learned;
-                if is_time && faults_left > 0 && world.random.below(30) == 0 {
-                    faults_left -= 1;
-                    strike_at_random(world);
-                }
-                if world.processes.is_empty() {
-                    world.spawn();
-                }
-                false
-            });
+            // The long job's faults wait for a checkpoint that can carry learned priors.
+            run_with_faults(&mut world, faults, 30, |sweep| job > 0 || sweep > learned);
             assert_eq!(world.ended, Some(Ok(())), "schedule {seed}");
             assert!(world.disk.models == expected[job], "schedule {seed}");
             *seen.entry("rolled back").or_default() += times(&world, Notice::RolledBack) as u64;
@@ -185,18 +174,7 @@ fn assert_faults_change_nothing(job: &JobSpec) {
         for seed in 0..60 {
             let mut world = World::new(corpus, job.clone(), policy(1 + seed % 5, u32::MAX), pool);
             (world.mishaps, world.random) = (seed % 20, Random(seed));
-            let mut faults_left = 3;
-            world.run_until(|world| {
-                let is_time = u64::from(world.scheduler.status().unwrap().sweep) >= seed % 26;
-                if is_time && faults_left > 0 && world.random.below(10) == 0 {
-                    faults_left -= 1;
-                    strike_at_random(world);
-                }
-                if world.processes.is_empty() {
-                    world.spawn();
-                }
-                false
-            });
+            run_with_faults(&mut world, 3, 10, |sweep| u64::from(sweep) >= seed % 26);
             assert_eq!(world.ended, Some(Ok(())), "schedule {seed}");
             assert!(world.disk.models == calm.disk.models, "schedule {seed}");
             resumed += world.resumed_at.len();
@@ -418,5 +396,20 @@ fn a_job_says_what_it_waits_for() {
         assert_eq!(times(world, Notice::Swept), 0);
         world.spawn();
         assert_eq!(world.finish(), Ok(()));
+    });
+}
+
+/// Runs the job to its end. While `is_time` holds for the sweep, one step in `odds` meets a fault.
+fn run_with_faults(world: &mut World, mut faults: u64, odds: u64, is_time: impl Fn(u32) -> bool) {
+    world.run_until(|world| {
+        let sweep = world.scheduler.status().unwrap().sweep;
+        if is_time(sweep) && faults > 0 && world.random.below(odds) == 0 {
+            faults -= 1;
+            strike_at_random(world);
+        }
+        if world.processes.is_empty() {
+            world.spawn();
+        }
+        false
     });
 }
