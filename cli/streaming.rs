@@ -1,6 +1,6 @@
 //! What the commands that turn records into standard output have in common.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
@@ -29,10 +29,48 @@ impl Source {
         let display = Display::beside_output();
         let control = display.control();
         redian_engine::thread_pool(self.threads)?.install(|| {
-            job(
-                &mut BufWriter::with_capacity(1 << 16, io::stdout().lock()),
-                &control,
-            )
+            let out = io::stdout().lock();
+            match out.is_terminal() {
+                true => job(&mut BufWriter::new(Printable::new(out)), &control),
+                false => job(&mut BufWriter::with_capacity(1 << 16, out), &control),
+            }
         })
+    }
+}
+
+/// Passes UTF-8 on with a space for each control character but line feeds and tabs, since a
+/// terminal would act on it.
+struct Printable<W> {
+    out: W,
+    /// 0xc2 starts the controls above ASCII, and is held back until the next byte tells.
+    holds_lead: bool,
+}
+
+impl<W> Printable<W> {
+    fn new(out: W) -> Self {
+        Self {
+            out,
+            holds_lead: false,
+        }
+    }
+}
+
+impl<W: Write> Write for Printable<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let mut shown = Vec::with_capacity(bytes.len() + 1);
+        for &byte in bytes {
+            match (std::mem::replace(&mut self.holds_lead, byte == 0xc2), byte) {
+                (_, 0xc2) | (false, b'\r') => {}
+                (true, ..=0x9f) => shown.push(b' '),
+                (true, _) => shown.extend([0xc2, byte]),
+                (false, b'\n' | b'\t') => shown.push(byte),
+                (false, _) => shown.push(if byte.is_ascii_control() { b' ' } else { byte }),
+            }
+        }
+        self.out.write_all(&shown).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
     }
 }

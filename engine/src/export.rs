@@ -5,7 +5,7 @@ use std::path::Path;
 
 use redian_job::files::{Followed, write_file};
 use redian_job::{Control, Error, Event, Result, Stage};
-use redian_model::{BLOCK_ROWS, SavedModel, StagedRun, layout};
+use redian_model::{BLOCK_ROWS, SavedModel, StagedRun};
 
 const WORDS: &str = "vocabulary.txt";
 const IDS: &str = "ids.txt";
@@ -16,7 +16,7 @@ const ALPHA: &str = "alpha.npy";
 /// Writes five files in `out`, which may hold others, or four for an embedded topic model, which has
 /// no α. Only an earlier export's are replaced.
 pub fn export(run: &Path, out: &Path, control: &Control) -> Result<()> {
-    let saved = SavedModel::open(&run.join(layout::MODEL))?;
+    let saved = SavedModel::of_run(run)?;
     let (model, words) = (&saved.fitted().model, saved.fitted().pipeline.words());
     let (topics, documents) = (model.topics() as u64, saved.document_count());
     check_replaceable(out)?;

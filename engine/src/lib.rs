@@ -3,6 +3,7 @@
 //! This is the one crate that a program needs: it also names the jobs that have crates of their own.
 
 mod export;
+mod held;
 mod infer;
 mod mine;
 mod names;

@@ -5,13 +5,13 @@ use std::path::Path;
 
 use redian_corpus::Corpus;
 use redian_job::{Control, Error, Result};
-use redian_records::Record;
+use redian_records::Paper;
 use serde::Serialize;
 
 #[derive(Serialize)]
 struct Row {
     #[serde(flatten)]
-    record: Record,
+    paper: Paper,
     dropped: String,
 }
 
@@ -20,8 +20,7 @@ pub fn papers(run: &Path, out: &mut dyn Write, control: &Control) -> Result<()> 
     for row in Corpus::open(run)?.papers()? {
         control.check()?;
         let (paper, dropped) = row?;
-        let record = paper.record;
-        let line = serde_json::to_string(&Row { record, dropped });
+        let line = serde_json::to_string(&Row { paper, dropped });
         writeln!(out, "{}", line.expect("strings and integers are JSON")).map_err(Error::Output)?;
     }
     out.flush().map_err(Error::Output)

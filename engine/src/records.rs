@@ -1,11 +1,13 @@
 //! `records`: what was read, as JSON Lines.
 
-use std::io::{BufRead, BufReader, BufWriter, Seek, Write};
+use std::io::Write;
 use std::path::PathBuf;
 
-use redian_job::input::for_each_record;
+use redian_job::input::{Input, for_each_input};
 use redian_job::{Control, Error, Event, InputOptions, Result, Stage};
 use redian_records::{Duplicates, ReadOptions, Summary};
+
+use crate::held::HeldPapers;
 
 pub fn records(
     inputs: &[PathBuf],
@@ -17,8 +19,9 @@ pub fn records(
     control.emit(Event::Stage(Stage::Read));
     let options = options.read_options(false);
     let summary = if keep_duplicates {
-        for_each_record(inputs, &options, control, |record| {
-            writeln!(out, "{}", record.to_json()).map_err(Error::Output)
+        for_each_input(inputs, &options, control, |input| match input {
+            Input::Paper(paper) => writeln!(out, "{}", paper.to_json()).map_err(Error::Output),
+            Input::Dropped(_) => Ok(()),
         })
     } else {
         without_duplicates(inputs, &options, out, control)
@@ -28,29 +31,26 @@ pub fn records(
     Ok(())
 }
 
-/// A later record may be the better copy of an earlier one, so all wait on disk until the last is read.
+/// A later record may be the better copy of an earlier one.
 fn without_duplicates(
     inputs: &[PathBuf],
     options: &ReadOptions,
     out: &mut dyn Write,
     control: &Control,
 ) -> Result<Summary> {
-    let mut spool = BufWriter::new(tempfile::tempfile().map_err(Error::temporary)?);
     let mut duplicates = Duplicates::default();
-    let mut summary = for_each_record(inputs, options, control, |record| {
-        duplicates.observe(&record);
-        writeln!(spool, "{}", record.to_json()).map_err(Error::temporary)
+    let mut held = HeldPapers::read(inputs, options, control, |paper| {
+        duplicates.observe(&paper.record)
     })?;
+    (held.sentences.trimmed(&held.sentences.find()))
+        .for_each(|it| duplicates.trim_abstract(it.record, it.ends, it.is_emptied));
     let groups = duplicates.finish();
-    summary.duplicates = groups.duplicates() as u64;
-
-    spool.rewind().map_err(Error::temporary)?;
-    for (index, line) in BufReader::new(spool.get_ref()).lines().enumerate() {
-        control.check()?;
-        let line = line.map_err(Error::temporary)?;
+    held.summary.duplicates = groups.duplicates() as u64;
+    for (index, line) in held.lines(control).enumerate() {
+        let line = line?;
         if groups.repeats(index).is_none() {
             writeln!(out, "{line}").map_err(Error::Output)?;
         }
     }
-    Ok(summary)
+    Ok(held.summary)
 }

@@ -3,10 +3,13 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use redian_job::input::for_each_batch;
+use redian_job::input::Batches;
 use redian_job::{Control, Error, Event, InputOptions, Result, Stage, VocabularyOptions};
+use redian_records::{Paper, Record};
 use redian_text::Tokenizer;
 use serde::Serialize;
+
+use crate::held::HeldPapers;
 
 #[derive(Serialize)]
 struct Line<'a> {
@@ -47,24 +50,33 @@ fn write(
     out: &mut dyn Write,
     control: &Control,
 ) -> Result<()> {
-    let mut tokenizer = Tokenizer::new(&vocabulary.text_settings()?)?;
+    let mut settings = vocabulary.text_settings()?;
     control.emit(Event::Stage(Stage::Read));
     let mut ids = Vec::new();
-    let summary = for_each_batch(
-        inputs,
-        &vocabulary.read_options(options),
-        control,
-        |_| None,
-        |batch| {
-            ids.extend(batch.iter().map(|record| record.id.clone()));
-            tokenizer.push(batch);
-            Ok(())
-        },
-    )?;
-    control.emit(Event::Summary(summary.to_string()));
+    let note_id = |paper: &Paper| ids.push(paper.record.id.clone());
+    let held = HeldPapers::read(inputs, &vocabulary.read_options(options), control, note_id)?;
+    control.emit(Event::Summary(held.summary.to_string()));
     control.emit(Event::Stage(Stage::Text));
+    if !settings.pretokenized {
+        settings.recurring = held.sentences.find();
+    }
+    let mut tokenizer = Tokenizer::new(&settings)?;
+    let mut batches = Batches::new(|batch: &[Record]| {
+        tokenizer.push(batch);
+        Ok(())
+    });
+    for line in held.lines(control) {
+        batches
+            .push(serde_json::from_str(&line?).map_err(|error| Error::temporary(error.into()))?)?;
+    }
+    batches.finish()?;
     let mut all = tokenizer.finish();
-    if let Some(warning) = all.warning.take() {
+    for warning in all
+        .warning
+        .take()
+        .into_iter()
+        .chain(all.pipeline().findings().warnings())
+    {
         control.emit(Event::Warning(warning));
     }
     for (id, (tokens, lengths)) in ids.iter().zip(all.with_sentences()) {

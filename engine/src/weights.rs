@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use redian_job::input::{for_each_batch, without_text};
 use redian_job::{Control, Event, InputOptions, Result, Stage};
-use redian_model::{SavedModel, layout};
+use redian_model::SavedModel;
 use redian_records::Record;
 use redian_text::{Encoder, Segmenter, Sentences};
 use redian_train::Inference;
@@ -14,7 +14,7 @@ const RECORDS_A_TASK: usize = 64;
 
 /// Fails unless the folder holds a sound model.
 pub fn check_run(run: &Path) -> Result<()> {
-    SavedModel::open(&run.join(layout::MODEL))?;
+    SavedModel::of_run(run)?;
     Ok(())
 }
 
@@ -26,7 +26,7 @@ pub fn topic_weights(
     options: &InputOptions,
     control: &Control,
 ) -> Result<(usize, Vec<f64>)> {
-    let saved = SavedModel::open(&run.join(layout::MODEL))?;
+    let saved = SavedModel::of_run(run)?;
     let (fitted, model) = (saved.fitted(), &saved.fitted().model);
     control.emit(Event::Stage(Stage::Infer));
     let segmenter = Segmenter::new(fitted.pipeline.lexicon());
@@ -53,7 +53,7 @@ pub fn topic_weights(
 /// sentence LDA, less the counts that were too small to keep.
 pub fn document_lengths(run: &Path, control: &Control) -> Result<Vec<f64>> {
     let mut lengths = Vec::new();
-    for block in SavedModel::open(&run.join(layout::MODEL))?.documents()? {
+    for block in SavedModel::of_run(run)?.documents()? {
         control.check()?;
         for row in block?()? {
             lengths.push(row.topics.0.iter().map(|cell| f64::from(cell.1)).sum());

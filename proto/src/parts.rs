@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use redian_records::{Dropped, Fingerprint, Notice, Record, Summary};
+use redian_records::{Details, Dropped, Fingerprint, Notice, Paper, Record, Summary};
+use redian_text::recurring::SentenceKeys;
 use serde::{Deserialize, Serialize};
 
 /// Which part a worker has. The parts, in order, are the corpus.
@@ -46,8 +47,26 @@ pub struct Listing {
     pub documents: u32,
     /// Empty for rows of counts.
     pub entries: Vec<Entry>,
-    /// The notices, by their places in `entries`. Only the worker has the text that shows them.
-    pub notices: BTreeMap<u32, Notice>,
+    /// One for each record among the entries, if the job screens them.
+    pub screenings: Vec<Screening>,
+    /// By the places of their records in `entries`, if the job keeps a corpus.
+    pub details: BTreeMap<u32, Details>,
+}
+
+/// What screening needs of a paper's text, which may stay with a worker.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Screening {
+    pub notice: Option<Notice>,
+    pub sentences: SentenceKeys,
+}
+
+impl Screening {
+    pub fn of(paper: &Paper) -> Self {
+        Self {
+            notice: Notice::of_paper(paper),
+            sentences: SentenceKeys::of(&paper.record),
+        }
+    }
 }
 
 #[derive(Serialize, Deserialize)]

@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 
 use redian_lda::ModelKind;
-use redian_records::Paper;
+use redian_records::{Details, Paper};
 use redian_text::TextSettings;
 
 use crate::{JobSpec, Topics};
@@ -95,6 +95,8 @@ impl From<JobSpec> for Settings {
             min_df,
             max_df,
             nouns,
+            // The coordinator finds these.
+            recurring: _,
         } = spec.text;
         Self {
             fits: spec.fits.into_iter().map(fit).collect(),
@@ -150,6 +152,7 @@ impl From<Settings> for JobSpec {
                 min_df: settings.min_df,
                 max_df: settings.max_df,
                 nouns: settings.nouns,
+                recurring: Vec::new(),
             },
             keep_duplicates: settings.keep_duplicates,
             shard_size: (settings.shard_size).and_then(|size| NonZeroUsize::new(size as usize)),
@@ -220,16 +223,38 @@ macro_rules! same_fields {
 }
 
 same_fields!(Dropped: id, source, reason);
-same_fields!(Record: id, title, r#abstract, text, keywords, year, label, citations, downloads, doi, source);
 
-impl From<Paper> for Record {
-    fn from(paper: Paper) -> Self {
-        paper.record.into()
+/// The message `Record` has the fields of a paper's record, and those of its details.
+macro_rules! paper_fields {
+    ($($field:ident),*; $($detail:ident),*) => {
+        impl From<Paper> for Record {
+            fn from(paper: Paper) -> Self {
+                Self { $($field: paper.record.$field,)* $($detail: paper.details.$detail),* }
+            }
+        }
+
+        impl From<Record> for Paper {
+            fn from(from: Record) -> Self {
+                let record = redian_records::Record { $($field: from.$field),* };
+                Self::new(record, Details { $($detail: from.$detail),* })
+            }
+        }
+    };
+}
+
+paper_fields!(
+    id, title, r#abstract, text, keywords, year, label, citations, downloads, doi, source;
+    authors, institutions, countries, references, venue, r#type, database, keyword_source
+);
+
+impl From<redian_records::Record> for Record {
+    fn from(record: redian_records::Record) -> Self {
+        Paper::from(record).into()
     }
 }
 
-impl From<Record> for Paper {
+impl From<Record> for redian_records::Record {
     fn from(record: Record) -> Self {
-        redian_records::Record::from(record).into()
+        Paper::from(record).record
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use redian_corpus::Corpus;
 use redian_hotspots::{background_topic, reserved_background};
-use redian_model::{BLOCK_ROWS, Block, DocumentRow, Result, SavedModel, layout};
+use redian_model::{BLOCK_ROWS, Block, DocumentRow, Result, SavedModel, StagedRun, layout};
 use redian_text::VocabularyEntry;
 use redian_types::{Dropped, Summary};
 
@@ -25,6 +25,7 @@ pub struct RunView {
 impl RunView {
     /// Opens the RUN in this folder. Only its model must be sound.
     pub fn open(run: &Path) -> Result<Self> {
+        StagedRun::recover(run);
         Self::of_model(&run.join(layout::MODEL))
     }
 

@@ -44,6 +44,28 @@ pub const COLUMNS: &[Column] = &[
     }),
     ("doi", |paper| Field::OptionalText(&mut paper.record.doi)),
     ("source", |paper| Field::Text(&mut paper.record.source)),
+    ("authors", |paper| Field::List(&mut paper.details.authors)),
+    ("institutions", |paper| {
+        Field::List(&mut paper.details.institutions)
+    }),
+    ("countries", |paper| {
+        Field::List(&mut paper.details.countries)
+    }),
+    ("references", |paper| {
+        Field::List(&mut paper.details.references)
+    }),
+    ("venue", |paper| {
+        Field::OptionalText(&mut paper.details.venue)
+    }),
+    ("type", |paper| {
+        Field::OptionalText(&mut paper.details.r#type)
+    }),
+    ("database", |paper| {
+        Field::OptionalText(&mut paper.details.database)
+    }),
+    ("keyword_source", |paper| {
+        Field::OptionalText(&mut paper.details.keyword_source)
+    }),
 ];
 
 /// The last column: why the paper was not modelled, or nothing.

@@ -4,7 +4,7 @@
 use std::path::{Path, PathBuf};
 
 use redian_model::layout::corpus::{FILES, FINGERPRINTS, HEADER, PAPERS, TOKENS, UNREADABLE};
-use redian_model::{Block, Error, Manifest, Result, layout, read_blocks};
+use redian_model::{Block, Error, Manifest, Result, StagedRun, layout, read_blocks};
 use redian_types::{Dropped, Paper, TokenIds};
 use serde::de::DeserializeOwned;
 
@@ -20,6 +20,7 @@ pub struct Corpus {
 impl Corpus {
     /// Opens the corpus of the RUN in this folder.
     pub fn open(run: &Path) -> Result<Self> {
+        StagedRun::recover(run);
         let folder = run.join(layout::CORPUS);
         if FILES.iter().all(|name| !folder.join(name).exists()) {
             let is_run = run.join(layout::MODEL).exists() || run.join(layout::RUN_JSON).exists();

@@ -16,7 +16,7 @@ use crate::workspace::{self, NEW, SCRATCH, Workspace};
 use crate::{Embedded, Error, Result};
 
 /// The format that this program writes, and the newest that it reads.
-pub const FORMAT_VERSION: u32 = 3;
+pub const FORMAT_VERSION: u32 = 4;
 pub const MAX_CLASSES: usize = 1000;
 const MAGIC: &[u8] = b"redian classifier\n";
 
@@ -140,7 +140,7 @@ impl Classifier {
             .filter(|&(checksum, body)| checksum == crc32fast::hash(body))
             .ok_or_else(|| damaged(&"its checksum does not fit"))?;
         let classifier =
-            frozen::classifier::Classifier::read(body).map_err(|error| damaged(&error))?;
+            frozen::classifier::read(version, body).map_err(|error| damaged(&error))?;
         if !classifier.is_consistent() {
             return Err(damaged(&"its parts do not belong together"));
         }
@@ -205,7 +205,7 @@ impl StagedClassifier {
 
     pub fn commit(self, classifier: &Classifier) -> Result<()> {
         let staged = self.workspace.join(NEW).join("file");
-        let body = frozen::classifier::Classifier::write(classifier);
+        let body = frozen::classifier::write(classifier);
         let [version, checksum] = [FORMAT_VERSION, crc32fast::hash(&body)].map(u32::to_le_bytes);
         let write = || {
             let mut file = File::create(&staged)?;

@@ -30,6 +30,8 @@ pub enum Error {
     NoClassifier(PathBuf),
     #[error("{} is damaged: {reason}; restore the classifier from a copy, or train it again", path.display())]
     DamagedClassifier { path: PathBuf, reason: String },
+    #[error("{} is read by this job, and the results in {} would overwrite or remove it; copy it to another place first, or name another folder with --out", input.display(), out.display())]
+    InputReplaced { input: PathBuf, out: PathBuf },
     #[error("cannot put the results in {}: {reason}", path.display())]
     Unfit { path: PathBuf, reason: &'static str },
 }

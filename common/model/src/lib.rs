@@ -24,7 +24,7 @@ pub use columns::ColumnModel;
 pub use contents::{DocumentRow, Fitted, FittedKind, TermInYear, WordPair};
 pub use embedded::{Embedded, Senses, VectorSource};
 pub use error::{Error, Result};
-pub use manifest::Manifest;
+pub use manifest::{Checksum, Manifest};
 pub use rows::{BLOCK_ROWS, Block, RowWriter, read_blocks};
 pub use saved::{FORMAT_VERSION, ModelWriter, SavedModel};
 pub use staging::StagedRun;

@@ -23,10 +23,32 @@ struct Versioned {
     format_version: u64,
 }
 
-#[derive(PartialEq, Serialize, Deserialize)]
-struct Checksum {
+/// It is stored as it stands, so its shape never changes.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Checksum {
     bytes: u64,
     crc32: u32,
+}
+
+impl Checksum {
+    pub fn of(path: &Path) -> io::Result<Self> {
+        let mut file = BufReader::with_capacity(1 << 16, File::open(path)?);
+        let mut hasher = crc32fast::Hasher::new();
+        let mut bytes = 0;
+        loop {
+            let block = file.fill_buf()?;
+            let length = block.len();
+            if length == 0 {
+                return Ok(Self {
+                    bytes,
+                    crc32: hasher.finalize(),
+                });
+            }
+            hasher.update(block);
+            file.consume(length);
+            bytes += length as u64;
+        }
+    }
 }
 
 impl Manifest {
@@ -35,7 +57,7 @@ impl Manifest {
         let mut files = BTreeMap::new();
         for &name in names.iter().filter(|&&name| name != MANIFEST) {
             let path = folder.join(name);
-            let checksum = checksum(&path).map_err(Error::io("read", &path))?;
+            let checksum = Checksum::of(&path).map_err(Error::io("read", &path))?;
             files.insert(name.to_owned(), checksum);
         }
         let manifest = Self {
@@ -68,7 +90,7 @@ impl Manifest {
     pub fn verify(&self, folder: &Path, names: &[&str]) -> Result<()> {
         for &name in names.iter().filter(|&&name| name != MANIFEST) {
             let path = folder.join(name);
-            if self.files.get(name) != Some(&checksum(&path).map_err(unreadable(&path))?) {
+            if self.files.get(name) != Some(&Checksum::of(&path).map_err(unreadable(&path))?) {
                 let reason = "its size or checksum is not the one in the manifest";
                 return Err(Error::damaged(&path, reason));
             }
@@ -81,24 +103,5 @@ fn unreadable(path: &Path) -> impl FnOnce(io::Error) -> Error {
     move |error| match error.kind() {
         io::ErrorKind::NotFound => Error::damaged(path, "it is missing"),
         _ => Error::io("read", path)(error),
-    }
-}
-
-fn checksum(path: &Path) -> io::Result<Checksum> {
-    let mut file = BufReader::with_capacity(1 << 16, File::open(path)?);
-    let mut hasher = crc32fast::Hasher::new();
-    let mut bytes = 0;
-    loop {
-        let block = file.fill_buf()?;
-        let length = block.len();
-        if length == 0 {
-            return Ok(Checksum {
-                bytes,
-                crc32: hasher.finalize(),
-            });
-        }
-        hasher.update(block);
-        file.consume(length);
-        bytes += length as u64;
     }
 }

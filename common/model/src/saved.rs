@@ -7,12 +7,12 @@ use redian_types::Dropped;
 
 use crate::frozen::Frozen;
 use crate::frozen::model::{self as stored, RowCounts};
-use crate::layout::{DOCUMENTS_FILE, DROPPED_FILE, FITTED_FILE, MODEL_FILES};
+use crate::layout::{DOCUMENTS_FILE, DROPPED_FILE, FITTED_FILE, MODEL, MODEL_FILES};
 use crate::rows::{Block, RowWriter, read_rows};
-use crate::{DocumentRow, Error, Fitted, Manifest, Result, Themes};
+use crate::{DocumentRow, Error, Fitted, Manifest, Result, StagedRun, Themes};
 
 /// The format of `model/` that this program writes, and the newest that it reads.
-pub const FORMAT_VERSION: u64 = 4;
+pub const FORMAT_VERSION: u64 = 5;
 
 /// Writes a model, holding no more than a row in memory. Its bytes depend only on what it is given.
 pub struct ModelWriter {
@@ -65,6 +65,12 @@ pub struct SavedModel {
 }
 
 impl SavedModel {
+    /// Opens the model of the RUN in this folder.
+    pub fn of_run(run: &Path) -> Result<Self> {
+        StagedRun::recover(run);
+        Self::open(&run.join(MODEL))
+    }
+
     /// Opens the `model/` folder of a RUN.
     pub fn open(folder: &Path) -> Result<Self> {
         if MODEL_FILES.iter().all(|name| !folder.join(name).exists()) {

@@ -82,6 +82,39 @@ impl StagedRun {
         })
     }
 
+    /// Finishes or undoes what a killed process was doing to this RUN, and gives the user's own
+    /// files back. Whatever opens a RUN calls this first.
+    pub fn recover(run: &Path) {
+        // Between the two steps of a swap, the folder is not there to be resolved.
+        let linked = fs::read_link(run).map_or(run.to_owned(), |target| run.with_file_name(target));
+        if let Ok(target) = run.canonicalize().or_else(|_| std::path::absolute(linked)) {
+            target.parent().map(workspace::remove_abandoned);
+            workspace::remove_abandoned(&target);
+        }
+    }
+
+    /// Refuses a file that the job reads, if a new RUN in `out` would replace or remove it.
+    pub fn check_spared(out: &Path, input: &Path) -> Result<()> {
+        let (Ok(run), Ok(path)) = (out.canonicalize(), input.canonicalize()) else {
+            return Ok(());
+        };
+        let is_stored_paper = |within: &Path| {
+            layout::corpus::FILES
+                .iter()
+                .any(|name| within == Path::new(layout::CORPUS).join(name))
+                && layout::is_corpus(&run.join(layout::CORPUS))
+        };
+        match path.strip_prefix(&run) {
+            Ok(within) if layout::is_ours(within) || is_stored_paper(within) => {
+                Err(Error::InputReplaced {
+                    input: input.to_owned(),
+                    out: out.to_owned(),
+                })
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// Where the results will appear.
     pub fn out(&self) -> &Path {
         &self.out

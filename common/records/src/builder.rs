@@ -1,12 +1,17 @@
 //! Builds a record from its fields, in whatever order a reader finds them.
 
+use crate::details::DetailValues;
 use crate::error::quoted;
 use crate::fields::{CHOSEN, Field, Slot};
-use crate::{Record, clean, keywords, values};
+use crate::{Details, Paper, Record, clean, keywords, values};
+
+/// Keywords of this rank or a higher one are a database's index terms.
+const INDEX_TERMS_RANK: u8 = 3;
 
 #[derive(Default)]
 pub(crate) struct RecordBuilder {
     record: Record,
+    pub details: DetailValues,
     /// For each field, the rank of the value that it holds.
     ranks: [Option<u8>; Field::COUNT],
     /// The keywords came as a list, so commas and slashes do not separate them.
@@ -21,6 +26,8 @@ impl RecordBuilder {
     pub fn set(&mut self, slot: Slot, value: String) {
         let held = self.ranks[slot.field as usize];
         let adds = matches!(slot.field, Field::Abstract | Field::Text | Field::Keywords)
+            || slot.field.is_list()
+            || slot.field == Field::Type
             || (slot.field == Field::Title && slot.rank == CHOSEN);
         let replaces = held.is_none_or(|held| slot.rank < held);
         if !(replaces || (adds && held == Some(slot.rank))) {
@@ -59,6 +66,7 @@ impl RecordBuilder {
             Field::Year | Field::Citations | Field::Downloads | Field::Doi => {
                 return self.parse(slot, &value);
             }
+            _ => return self.details.store(slot, value, replaces),
         }
         true
     }
@@ -114,10 +122,11 @@ impl RecordBuilder {
         self.ranks[Field::Id as usize].is_some_and(|rank| rank <= 2)
     }
 
-    /// The record, still without a source, and the warnings about its values.
-    pub fn finish(self, verbatim: bool) -> (Record, Vec<(Field, String)>) {
+    /// The paper, still without a source, and the warnings about its values. `format` is the file's.
+    pub fn finish(self, verbatim: bool, format: &str) -> (Paper, Vec<(Field, String)>) {
         let Self {
             mut record,
+            details,
             ranks,
             keywords_are_listed,
             guesses: mut warnings,
@@ -148,6 +157,11 @@ impl RecordBuilder {
             .map(|part| clean::one_line(part.into()))
             .filter(|part| !part.is_empty())
             .collect();
-        (record, warnings)
+        let mut details = details.finish(&record.id, format);
+        if !record.keywords.is_empty() && ranks[Field::Keywords as usize] >= Some(INDEX_TERMS_RANK)
+        {
+            details.keyword_source = Some(Details::INDEX_TERMS.into());
+        }
+        (Paper::new(record, details), warnings)
     }
 }

@@ -13,7 +13,7 @@ use crate::fields::{Columns, Field};
 use crate::formats::Format;
 use crate::inputs::InputFile;
 use crate::limits::{check_expansion, check_record_size};
-use crate::{Dropped, Item, ReadError, ReadOptions, Record, Summary, UniqueIds};
+use crate::{Details, Dropped, Item, Paper, ReadError, ReadOptions, Record, Summary, UniqueIds};
 
 /// How many dropped records of a file, and how many skipped files, get a warning each.
 const ANNOUNCED_DROPS: u64 = 5;
@@ -68,7 +68,7 @@ struct CurrentFile {
 pub(crate) struct Collector<'a> {
     pub columns: &'a Columns,
     options: &'a ReadOptions,
-    sink: &'a mut dyn FnMut(Item) -> ControlFlow<()>,
+    sink: &'a mut dyn FnMut(Item, Details) -> ControlFlow<()>,
     file: CurrentFile,
     summary: Summary,
     ids: UniqueIds,
@@ -80,7 +80,7 @@ impl<'a> Collector<'a> {
     pub fn new(
         options: &'a ReadOptions,
         columns: &'a Columns,
-        sink: &'a mut dyn FnMut(Item) -> ControlFlow<()>,
+        sink: &'a mut dyn FnMut(Item, Details) -> ControlFlow<()>,
     ) -> Self {
         Self {
             columns,
@@ -136,12 +136,20 @@ impl<'a> Collector<'a> {
 
     pub fn record(&mut self, place: Place, builder: RecordBuilder) -> Step {
         let own_id = builder.has_own_id();
-        let (mut record, warnings) = builder.finish(self.options.verbatim);
+        let format = self.file.kind.map_or("", |(format, _)| format.name);
+        let (
+            Paper {
+                mut record,
+                details,
+                ..
+            },
+            warnings,
+        ) = builder.finish(self.options.verbatim, format);
         let keyword_bytes: usize = record.keywords.iter().map(String::len).sum();
         let bytes =
             record.title.len() + record.r#abstract.len() + record.text.len() + keyword_bytes;
-        check_record_size(bytes + record.id.len(), place.line())?;
-        self.file.text_bytes += bytes as u64;
+        check_record_size(bytes + details.bytes() + record.id.len(), place.line())?;
+        self.file.text_bytes += (bytes + details.bytes()) as u64;
         if let Some(packed) = self.file.packed_bytes {
             check_expansion(packed, self.file.text_bytes)?;
         }
@@ -177,7 +185,7 @@ impl<'a> Collector<'a> {
         self.file.without_abstract +=
             u64::from(record.r#abstract.is_empty() && record.text.is_empty());
         self.summary.count_record(&record);
-        self.send(Item::Record(record))
+        self.send_with(Item::Record(record), details)
     }
 
     pub fn broken(&mut self, place: Place, reason: &str) -> Step {
@@ -362,7 +370,11 @@ impl<'a> Collector<'a> {
     }
 
     fn send(&mut self, item: Item) -> Step {
-        match (self.sink)(item) {
+        self.send_with(item, Details::default())
+    }
+
+    fn send_with(&mut self, item: Item, details: Details) -> Step {
+        match (self.sink)(item, details) {
             ControlFlow::Continue(()) => Ok(()),
             ControlFlow::Break(()) => Err(Stop::Sink),
         }

@@ -32,6 +32,23 @@ impl Duplicates {
         self.fingerprints.push(fingerprint);
     }
 
+    /// Tells that an observed record's abstract has lost its first or last sentences. `ends` has a
+    /// hash of what now stands at each such end, or 0.
+    pub fn trim_abstract(&mut self, index: usize, ends: [Option<u64>; 2], is_emptied: bool) {
+        let fingerprint = &mut self.fingerprints[index];
+        // Without a telling title, the whole abstract is compared.
+        if fingerprint.title != 0 && !fingerprint.common_title {
+            let anchors = [
+                &mut fingerprint.abstract_start,
+                &mut fingerprint.abstract_end,
+            ];
+            for (anchor, end) in anchors.into_iter().zip(ends) {
+                *anchor = end.map_or(*anchor, |hash| hash as u32);
+            }
+            fingerprint.long_abstract &= !is_emptied;
+        }
+    }
+
     #[deprecated = "use `Fingerprint::of`"]
     pub fn print(record: &Record) -> Fingerprint {
         Fingerprint::of(record)

@@ -20,6 +20,15 @@ pub(crate) enum Field {
     Citations,
     Downloads,
     Doi,
+    Authors,
+    Institutions,
+    Addresses,
+    Countries,
+    References,
+    Venue,
+    Type,
+    Database,
+    KeywordSource,
 }
 
 impl Field {
@@ -35,6 +44,23 @@ impl Field {
     /// Whether it holds prose, without which a table is of no use.
     pub fn is_prose(self) -> bool {
         matches!(self, Self::Title | Self::Abstract | Self::Text)
+    }
+
+    /// Whether it is one of a paper's [`Details`](crate::Details).
+    pub fn is_detail(self) -> bool {
+        self as usize >= Self::Authors as usize
+    }
+
+    /// Whether it may be given several times.
+    pub fn is_list(self) -> bool {
+        matches!(
+            self,
+            Self::Authors
+                | Self::Institutions
+                | Self::Addresses
+                | Self::Countries
+                | Self::References
+        )
     }
 
     pub const fn rank(self, rank: u8) -> Slot {
@@ -53,7 +79,7 @@ pub(crate) struct Slot {
 pub(crate) const CHOSEN: u8 = 0;
 
 /// For each field, in the order of the enum: folded names of rank 1, then of rank 2, and so on.
-const NAMES: [(Field, &[&str]); 10] = [
+const NAMES: [(Field, &[&str]); 19] = [
     (
         Field::Id,
         &[
@@ -137,6 +163,63 @@ const NAMES: [(Field, &[&str]); 10] = [
             "doilink doiurl itemdoi digitalobjectidentifier",
         ],
     ),
+    (
+        Field::Authors,
+        &[
+            "authors author authornames authorname authorships authorshipsauthordisplayname \
+         authorsdisplayname creator creators 作者 著者 作者姓名 来源作者 论文作者 中文作者",
+            "authorsprimary authorshipsrawauthorname 英文作者 firstauthor 第一作者",
+        ],
+    ),
+    (
+        Field::Institutions,
+        &[
+            "institutions institution affiliations authoraffiliations authoraffiliation organ organization \
+         organizations organisation organisations authorshipsinstitutionsdisplayname \
+         researchorganizationsstandardized 机构 機構 单位 單位 作者单位 作者机构 机构名称 所属机构 归属机构",
+            "school 学位授予单位 授予单位 第一机构",
+        ],
+    ),
+    (
+        Field::Addresses,
+        &[
+            "addresses address affiliation authoraddress authoraddresses 地址 作者地址",
+            "reprintaddresses reprintaddress 通讯作者地址",
+        ],
+    ),
+    (
+        Field::Countries,
+        &[
+            "countries country countryregion countriesregions authorshipscountries \
+         countryofstandardizedresearchorganization 国家 國家 国家地区 国别",
+        ],
+    ),
+    (
+        Field::References,
+        &["references reference citedreferences referencedworks 参考文献 參考文獻 引用的参考文献"],
+    ),
+    (
+        Field::Venue,
+        &[
+            "venue journal journalname journaltitle sourcetitle publicationtitle publicationname \
+         containertitle journalbook periodical periodicalfull primarylocation hostvenue \
+         primarylocationsourcedisplayname 期刊 期刊名 期刊名称 文献来源 来源出版物 来源出版物名称 出版物名称",
+            "booktitle publication conference conferencename conferencetitle 会议名称 母体文献",
+            "source 来源 來源",
+        ],
+    ),
+    (
+        Field::Type,
+        &[
+            "type documenttype doctype itemtype 文献类型 文獻類型",
+            "publicationtype publicationtypes referencetype",
+        ],
+    ),
+    (
+        Field::Database,
+        &["database databaseprovider 数据库 来源数据库"],
+    ),
+    (Field::KeywordSource, &["keywordsource"]),
 ];
 
 static SLOTS: LazyLock<HashMap<&str, Slot>> = LazyLock::new(|| {
@@ -150,8 +233,18 @@ static SLOTS: LazyLock<HashMap<&str, Slot>> = LazyLock::new(|| {
             );
         }
     }
+    // Full names are worth more than the initials that Scopus and Web of Science give beside them.
+    for slot in slots
+        .values_mut()
+        .filter(|slot| slot.field == Field::Authors)
+    {
+        slot.rank += 1;
+    }
+    slots.extend(FULL_NAMES.map(|name| (name, Field::Authors.rank(1))));
     slots
 });
+
+const FULL_NAMES: [&str; 3] = ["authorfullnames", "作者全名", "作者全称"];
 
 /// Longer cells are data, never headers.
 pub(crate) const MAX_NAME_BYTES: usize = 120;
@@ -179,7 +272,10 @@ pub(crate) fn known(name: &str) -> Option<Slot> {
     }
     let look_up = |name: &str| SLOTS.get(fold(name).as_str()).copied();
     let with_remark = || {
-        let slot = look_up(name.split_once(['(', '（', '['])?.0)?;
+        let (name, remark) = name.split_once(['(', '（', '['])?;
+        // "Author(s) ID" goes on after its bracket.
+        let is_closed = remark.trim_end().ends_with([')', '）', ']']);
+        let slot = look_up(name).filter(|slot| is_closed || !slot.field.is_detail())?;
         Some(slot.field.rank(slot.rank + 1))
     };
     let exact = SLOTS.get(name).copied();
@@ -319,7 +415,7 @@ mod tests {
                 count += 1;
             }
         }
-        assert_eq!(SLOTS.len(), count);
+        assert_eq!(SLOTS.len(), count + FULL_NAMES.len());
     }
 
     #[test]
@@ -339,7 +435,7 @@ mod tests {
             );
         }
         for name in [
-            "Source title",
+            "Abbreviated Source Title",
             "作者ID",
             "Author(s) ID",
             "Title-case",

@@ -9,6 +9,7 @@ mod builder;
 mod clean;
 mod collector;
 mod decoding;
+mod details;
 mod duplicates;
 mod error;
 mod fields;
@@ -32,7 +33,7 @@ pub use ids::UniqueIds;
 pub use limits::MAX_RECORD_BYTES;
 pub use notices::Notice;
 pub use record::{Item, ReadOptions};
-pub use redian_types::{Dropped, Paper, Record, Summary, decode_short_text};
+pub use redian_types::{Details, Dropped, Paper, Record, Summary, decode_short_text};
 pub use values::YEARS;
 
 use archive::Opened;
@@ -56,6 +57,15 @@ pub fn read(
     inputs: &[PathBuf],
     options: &ReadOptions,
     sink: &mut dyn FnMut(Item) -> ControlFlow<()>,
+) -> Result<Summary, ReadError> {
+    read_papers(inputs, options, &mut |item, _| sink(item))
+}
+
+/// [`read`], with each record's details beside it. Other items have none.
+pub fn read_papers(
+    inputs: &[PathBuf],
+    options: &ReadOptions,
+    sink: &mut dyn FnMut(Item, Details) -> ControlFlow<()>,
 ) -> Result<Summary, ReadError> {
     let columns = Columns::new(&options.columns)?;
     let encoding = options

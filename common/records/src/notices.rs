@@ -1,6 +1,6 @@
 //! Tells calls for papers, errata and other notices from papers.
 //!
-//! The title must say what the record is. Where a paper could bear the same title, the abstract
+//! The document type or the title must say what the record is. Where a paper could bear the same title, the abstract
 //! must agree. In doubt the record is a paper, and so is every record without a title.
 
 mod chinese;
@@ -9,7 +9,8 @@ mod english;
 use redian_types::is_han;
 use serde::{Deserialize, Serialize};
 
-use crate::Record;
+use crate::fields::fold;
+use crate::{Paper, Record};
 
 /// A notice says what it is at once, so no more of its abstract is searched.
 const OPENING_CHARACTERS: usize = 400;
@@ -25,9 +26,50 @@ pub enum Notice {
     /// Editorial boards, thanks to reviewers, subscriptions, and prefaces without a text.
     JournalMatter,
     Obituary,
+    /// A book review, an editorial or a news item, by its document type, that has no abstract.
+    Commentary,
 }
 
+/// Document types, folded, that are never papers.
+const TYPES: [(Notice, Phrases); 4] = [
+    (
+        Notice::Erratum,
+        Phrases(
+            "correction|correctionaddition|erratum|publishederratum|retraction|retractionnotice|retractionofpublication",
+        ),
+    ),
+    (Notice::Meeting, Phrases("conferencereview|meetingsummary")),
+    (Notice::JournalMatter, Phrases("paratext|frontmatter")),
+    (
+        Notice::Obituary,
+        Phrases("obituary|biographicalitem|itemaboutanindividual"),
+    ),
+];
+const COMMENTARIES: Phrases = Phrases("bookreview|editorial|editorialmaterial|newsitem");
+
 impl Notice {
+    /// By its document type, or else as [`of`](Self::of) tells.
+    pub fn of_paper(
+        Paper {
+            record, details, ..
+        }: &Paper,
+    ) -> Option<Self> {
+        let lacks_text = record.r#abstract.is_empty() && record.text.is_empty();
+        let by_type = |name: String| match TYPES.iter().find(|(_, names)| names.has(&name)) {
+            Some((notice, _)) => Some(*notice),
+            None => (lacks_text && COMMENTARIES.has(&name)).then_some(Self::Commentary),
+        };
+        let types = details
+            .r#type
+            .iter()
+            .flat_map(|types| types.split(';'))
+            .map(fold);
+        types
+            .into_iter()
+            .find_map(by_type)
+            .or_else(|| Self::of(record))
+    }
+
     pub fn of(record: &Record) -> Option<Self> {
         let body = match record.r#abstract.is_empty() {
             true => &record.text,
@@ -50,6 +92,7 @@ impl Notice {
             Self::Erratum => "a notice: erratum or retraction",
             Self::JournalMatter => "a notice: editorial board, preface or other journal matter",
             Self::Obituary => "a notice: obituary",
+            Self::Commentary => "a notice: book review, editorial or news item without an abstract",
         }
     }
 }

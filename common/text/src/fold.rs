@@ -20,6 +20,11 @@ pub(crate) fn script(text: &str) -> usize {
 
 /// Case is left alone, because it tells acronyms from words.
 pub(crate) fn fold(text: &str) -> Cow<'_, str> {
+    fold_signs(text, true)
+}
+
+/// Japanese has Traditional characters of its own, and is not to be `simplified`.
+pub(crate) fn fold_signs(text: &str, simplified: bool) -> Cow<'_, str> {
     if text.is_ascii() {
         return Cow::Borrowed(text);
     }
@@ -48,7 +53,7 @@ pub(crate) fn fold(text: &str) -> Cow<'_, str> {
         }
         rest = tail;
     }
-    Cow::Owned(if traditional {
+    Cow::Owned(if traditional && simplified {
         SIMPLIFIER.converter.convert(&folded)
     } else {
         folded
@@ -56,7 +61,7 @@ pub(crate) fn fold(text: &str) -> Cow<'_, str> {
 }
 
 /// Folded and in lower case, with single spaces: a term as it is shown.
-pub(crate) fn shown(text: &str) -> String {
+pub fn shown(text: &str) -> String {
     fold(text)
         .split_whitespace()
         .collect::<Vec<_>>()

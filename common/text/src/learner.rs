@@ -11,7 +11,8 @@ use crate::phrases::Candidates;
 use crate::survey::{Ask, Sample, Uses};
 use crate::terms::NOTHING;
 use crate::{
-    Cut, Error, Lexicon, Origin, Pipeline, Question, Tally, TextSettings, VocabularyEntry, nouns,
+    Cut, Error, Findings, Lexicon, Origin, Pipeline, Question, Tally, TextSettings,
+    VocabularyEntry, nouns,
 };
 
 /// Collocations are sought in about this many pieces of text: some 15,000 abstracts.
@@ -27,6 +28,7 @@ pub struct Learner {
     question: Option<Arc<Question>>,
     sums: Sums,
     builder: VocabularyBuilder,
+    findings: Findings,
     with_words: u64,
 }
 
@@ -51,6 +53,8 @@ struct Sums {
     keywords: Counter<u64>,
     compounds: Counter<u64>,
     definitions: Counter<u64>,
+    languages: Counter<u64>,
+    removed: Counter<u64>,
     with_keywords: [u64; 2],
     values: Vec<Uses>,
     with_words: u64,
@@ -85,6 +89,7 @@ impl Learner {
             question: Some(Arc::new(Question(Ask::Census))),
             sums: Sums::default(),
             builder: VocabularyBuilder::default(),
+            findings: Findings::default(),
             with_words: 0,
         }
     }
@@ -109,6 +114,8 @@ impl Learner {
         sums.keywords.merge(&tally.keywords);
         sums.compounds.merge(&tally.compounds);
         sums.definitions.merge(&tally.definitions);
+        sums.languages.merge(&tally.languages);
+        sums.removed.merge(&tally.removed);
         sums.with_keywords =
             [0, 1].map(|script| sums.with_keywords[script] + tally.with_keywords[script]);
         sums.with_words += tally.with_words;
@@ -124,6 +131,9 @@ impl Learner {
         let sums = std::mem::take(&mut self.sums);
         self.question = None;
         self.with_words = sums.with_words;
+        if matches!(self.round, Round::Census | Round::PlainCensus) {
+            self.findings = Findings::new(&sums.languages, &sums.removed);
+        }
         match std::mem::replace(&mut self.round, Round::Done) {
             Round::Census | Round::PlainCensus if self.settings.pretokenized => {
                 self.builder = VocabularyBuilder::verbatim(&sums.pieces, &self.settings)
@@ -313,7 +323,10 @@ impl Learner {
         let table = table.revalued(|entry| ids.get(entry as usize).copied().unwrap_or(NOTHING));
         let entries = Vec::from_iter(rows.into_iter().map(|(_, entry)| entry));
         Learned {
-            pipeline: Pipeline::new(Lexicon::new(&self.settings), words, table),
+            pipeline: Pipeline {
+                findings: self.findings,
+                ..Pipeline::new(Lexicon::new(&self.settings), words, table)
+            },
             warning: nouns::warning(&entries).filter(|_| self.settings.nouns),
             entries,
             documents: self.with_words.min(tokens),

@@ -4,15 +4,16 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::interner::Lines;
 use crate::terms::{Matcher, NOTHING, TermTable, compact};
-use crate::{Lexicon, Segmented, Sentences, TextSettings, Wording};
+use crate::{Findings, Lexicon, RecordRules, Segmented, Sentences, TextSettings, Wording};
 
 /// All that turns a record into word ids. Stop words, terms, synonyms and cuts are resolved into
 /// its table, so a later change to the built-in lists cannot touch a saved model.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Pipeline {
-    lexicon: Lexicon,
-    words: Vec<String>,
-    table: TermTable,
+    pub(crate) lexicon: Lexicon,
+    pub(crate) words: Vec<String>,
+    pub(crate) table: TermTable,
+    pub(crate) findings: Findings,
 }
 
 /// A [`Pipeline`] as plain values, for the code that stores it.
@@ -37,7 +38,21 @@ impl Pipeline {
             lexicon,
             words,
             table,
+            findings: Findings::default(),
         }
+    }
+
+    pub fn rules(&self) -> &RecordRules {
+        &self.lexicon.rules
+    }
+
+    pub fn findings(&self) -> &Findings {
+        &self.findings
+    }
+
+    /// Gives a pipeline that was made [`from_parts`](Self::from_parts) what those lack.
+    pub fn complete(&mut self, rules: RecordRules, findings: Findings) {
+        (self.lexicon.rules, self.findings) = (rules, findings);
     }
 
     pub fn to_parts(&self) -> PipelineParts {
@@ -45,6 +60,7 @@ impl Pipeline {
             lexicon,
             words,
             table,
+            ..
         } = self.clone();
         PipelineParts {
             pretokenized: lexicon.pretokenized,
@@ -62,6 +78,7 @@ impl Pipeline {
         let lexicon = Lexicon {
             pretokenized: parts.pretokenized,
             words: parts.dictionary,
+            rules: RecordRules::default(),
         };
         let table = TermTable {
             spellings: Lines(parts.spellings),
@@ -107,13 +124,13 @@ impl Pipeline {
 
 impl Serialize for Pipeline {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        (&self.lexicon, &self.words, &self.table).serialize(serializer)
+        (&self.lexicon, &self.words, &self.table, &self.findings).serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Pipeline {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let (lexicon, words, table): (Lexicon, Vec<String>, TermTable) =
+        let (lexicon, words, table, findings): (Lexicon, Vec<String>, TermTable, Findings) =
             Deserialize::deserialize(deserializer)?;
         if !table.is_sound(words.len()) {
             return Err(serde::de::Error::custom(
@@ -124,6 +141,7 @@ impl<'de> Deserialize<'de> for Pipeline {
             lexicon,
             words,
             table,
+            findings,
         })
     }
 }

@@ -7,9 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::acronyms::definitions::{Definition, singular};
 use crate::fold::{script, shown};
+use crate::foreign::{self, WithoutStopWords};
 use crate::interner::{Counted, Counter, Interner, Lines};
 use crate::split::{Sink, Splitter};
-use crate::{TextSettings, lists, sentences};
+use crate::{Language, TextSettings, lists, recurring, sentences};
 
 /// The empty piece, which stands for punctuation. It has this number in every numbering.
 pub(crate) const PAUSE: u32 = 0;
@@ -24,6 +25,19 @@ pub struct Lexicon {
     pub(crate) pretokenized: bool,
     /// The user's Chinese words, with their frequencies for jieba.
     pub(crate) words: Vec<(String, Option<u64>)>,
+    pub(crate) rules: RecordRules,
+}
+
+/// What is done to a record before it is cut. Models of formats 1 to 4 have the default, which
+/// does nothing.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RecordRules {
+    /// The keys of the sentences to remove from abstracts, in rising order.
+    pub recurring: Vec<u64>,
+    /// Each record is cut by the rules of its own language.
+    pub by_language: bool,
+    /// Two words each, in sorted order. The second is no stop word where it follows the first.
+    pub kept_pairs: Vec<String>,
 }
 
 impl Lexicon {
@@ -37,9 +51,16 @@ impl Lexicon {
             .filter(|(word, _)| word.chars().all(is_han))
             .collect();
         words.sort();
+        let mut recurring = settings.recurring.clone();
+        recurring.sort_unstable();
         Self {
             pretokenized: settings.pretokenized,
             words,
+            rules: RecordRules {
+                recurring,
+                by_language: !settings.pretokenized,
+                kept_pairs: foreign::pairs_in_terms(settings),
+            },
         }
     }
 
@@ -52,12 +73,14 @@ impl Lexicon {
 pub struct Segmenter {
     /// None for text that is already tokens.
     splitter: Option<Splitter>,
+    rules: RecordRules,
 }
 
 impl Segmenter {
     pub fn new(lexicon: &Lexicon) -> Self {
         Self {
             splitter: (!lexicon.pretokenized).then(|| lexicon.splitter()),
+            rules: lexicon.rules.clone(),
         }
     }
 
@@ -68,17 +91,32 @@ impl Segmenter {
         let mut keywords = Counter::default();
         let mut with_keywords = [0; 2];
         let mut ends = Vec::with_capacity(records.len());
+        let (mut languages, mut removed) = (Counter::default(), Counter::default());
         for record in records {
             shard.begin_record();
-            for text in [&record.title, &record.r#abstract, &record.text] {
-                self.split(text, &mut shard);
+            let language = self.rules.by_language.then(|| Language::of(record));
+            if let Some(language) = language {
+                languages.add(language.code(), 1);
+            }
+            let trimmed = (!self.rules.recurring.is_empty()).then(|| {
+                recurring::without(&record.r#abstract, &self.rules.recurring, |sentence| {
+                    removed.add(&Vec::from_iter(sentence.split_whitespace()).join(" "), 1);
+                })
+            });
+            for text in [
+                &record.title,
+                trimmed.as_ref().unwrap_or(&record.r#abstract),
+                &record.text,
+            ] {
+                self.split(text, language, &mut shard);
                 shard.stop();
             }
             // The keywords together are one sentence.
             let stops = shard.stops.len();
-            (record.keywords.iter()).for_each(|keyword| self.split(keyword, &mut shard));
+            (record.keywords.iter()).for_each(|keyword| self.split(keyword, language, &mut shard));
             shard.stops.truncate(stops);
-            if self.splitter.is_some() {
+            // Terms are spelled and cut as Chinese is.
+            if self.splitter.is_some() && language != Some(Language::JAPANESE) {
                 record
                     .keywords
                     .iter()
@@ -100,15 +138,29 @@ impl Segmenter {
             with_keywords,
             compounds: shard.compounds.into_counted(),
             definitions: shard.definitions.into_counted(),
+            languages: languages.into_counted(),
+            removed: removed.into_counted(),
             stream: shard.stream,
             stops: shard.stops,
             ends,
         }
     }
 
-    fn split(&self, text: &str, shard: &mut ShardWriter) {
+    fn split(&self, text: &str, language: Option<Language>, shard: &mut ShardWriter) {
         if let Some(splitter) = &self.splitter {
-            splitter.split(text, shard);
+            match language.filter(|language| !language.is_english_or_chinese()) {
+                None => splitter.split(text, shard),
+                Some(Language::JAPANESE) => splitter.split_japanese(text, shard),
+                Some(language) => {
+                    let mut filtered = WithoutStopWords {
+                        sink: shard,
+                        is_stop_word: language.stop_word_test(),
+                        kept_pairs: &self.rules.kept_pairs,
+                        previous: String::new(),
+                    };
+                    splitter.split(text, &mut filtered);
+                }
+            }
             return shard.pause();
         }
         for line in text.lines() {
@@ -214,6 +266,9 @@ pub struct Segmented {
     pub(crate) with_keywords: [u64; 2],
     pub(crate) compounds: Counted<u64>,
     pub(crate) definitions: Counted<u64>,
+    /// The records in each language, and the uses of each recurring sentence.
+    pub(crate) languages: Counted<u64>,
+    pub(crate) removed: Counted<u64>,
     stream: Vec<u16>,
     stops: Vec<u32>,
     /// Where each record ends, in `stream` and in `stops`.

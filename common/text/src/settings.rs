@@ -13,6 +13,9 @@ pub struct TextSettings {
     pub max_df: Option<f64>,
     /// Of the Chinese words, keep only nouns.
     pub nouns: bool,
+    /// The keys of the [`recurring`](crate::recurring) sentences to remove from abstracts. A job
+    /// finds them itself.
+    pub recurring: Vec<u64>,
 }
 
 impl TextSettings {

@@ -7,7 +7,8 @@ use redian_types::is_han;
 use unicode_normalization::char::is_combining_mark;
 
 use crate::acronyms::definitions::Definition;
-use crate::fold::fold;
+use crate::fold::{fold, fold_signs};
+use crate::language::{is_hiragana, is_katakana};
 use crate::{markup, sentences};
 
 /// jieba's time and memory are bounded by cutting unpunctuated Chinese at this many characters.
@@ -55,6 +56,22 @@ impl Splitter {
             }
             jieba
         })
+    }
+
+    /// Cuts only where the script changes. Hiragana spell mostly particles and endings, and are left out.
+    pub(crate) fn split_japanese(&self, text: &str, sink: &mut impl Sink) {
+        let text = fold_signs(text, false);
+        let script = |c: char| (is_han(c) || c == '々', is_katakana(c), is_hiragana(c));
+        let mut rest = &*text;
+        while let Some(first) = rest.chars().next().map(script) {
+            let run;
+            (run, rest) = rest.split_at(rest.find(|c| script(c) != first).unwrap_or(rest.len()));
+            match first {
+                (_, _, true) => sink.pause(),
+                (false, false, _) => self.split(run, sink),
+                _ => sink.piece(run, false),
+            }
+        }
     }
 
     pub(crate) fn split(&self, text: &str, sink: &mut impl Sink) {

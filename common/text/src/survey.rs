@@ -60,6 +60,8 @@ pub struct Tally {
     pub(crate) keywords: Counted<u64>,
     pub(crate) compounds: Counted<u64>,
     pub(crate) definitions: Counted<u64>,
+    pub(crate) languages: Counted<u64>,
+    pub(crate) removed: Counted<u64>,
     pub(crate) with_keywords: [u64; 2],
     /// By the values of the question's table.
     pub(crate) values: Vec<(u32, Uses)>,
@@ -155,6 +157,8 @@ fn census(shard: &Segmented) -> Tally {
         keywords: shard.keywords.clone(),
         compounds: shard.compounds.clone(),
         definitions: shard.definitions.clone(),
+        languages: shard.languages.clone(),
+        removed: shard.removed.clone(),
         with_keywords: shard.with_keywords,
         with_words: counted.with_words,
         ..Tally::default()

@@ -105,6 +105,10 @@ pub struct Tokens {
 }
 
 impl Tokens {
+    pub fn pipeline(&self) -> &Pipeline {
+        &self.pipeline
+    }
+
     /// Each record's words, in reading order.
     pub fn iter(&self) -> impl Iterator<Item = Vec<&str>> {
         self.with_sentences().map(|(words, _)| words)

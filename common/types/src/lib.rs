@@ -7,7 +7,7 @@ mod summary;
 mod tokens;
 
 pub use encoding::{decode_short_text, guess_encoding};
-pub use record::{Dropped, Paper, Record};
+pub use record::{Details, Dropped, Paper, Record};
 pub use summary::Summary;
 pub use tokens::TokenIds;
 

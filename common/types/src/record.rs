@@ -29,16 +29,65 @@ impl Record {
 }
 
 /// A paper with every field that is read. [`Record`] has the fields that models use and never
-/// changes, so a new field goes here.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+/// changes, so a new field goes in [`Details`].
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Paper {
+    #[serde(flatten)]
     pub record: Record,
+    #[serde(flatten)]
+    pub details: Details,
+}
+
+/// Who wrote a paper, where it appeared and what it cites. Names are spelled as the database has them.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Details {
+    pub authors: Vec<String>,
+    /// Each once, without its departments.
+    pub institutions: Vec<String>,
+    /// Each once, by its usual short English name.
+    pub countries: Vec<String>,
+    pub references: Vec<String>,
+    pub venue: Option<String>,
+    pub r#type: Option<String>,
+    pub database: Option<String>,
+    /// [`Self::INDEX_TERMS`] if the keywords are the database's, and not the authors' own.
+    pub keyword_source: Option<String>,
+}
+
+impl Details {
+    pub const INDEX_TERMS: &str = "index";
+
+    pub fn bytes(&self) -> usize {
+        let lists = [
+            &self.authors,
+            &self.institutions,
+            &self.countries,
+            &self.references,
+        ];
+        let texts = lists
+            .into_iter()
+            .flatten()
+            .chain(&self.venue)
+            .chain(&self.r#type);
+        texts.map(String::len).sum()
+    }
+}
+
+impl Paper {
+    pub fn new(record: Record, details: Details) -> Self {
+        Self { record, details }
+    }
+
+    /// One line of JSON, without the line end, that reads back as the same paper.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("strings and integers always serialise")
+    }
 }
 
 impl From<Record> for Paper {
     fn from(record: Record) -> Self {
-        Self { record }
+        Self::new(record, Details::default())
     }
 }
 

@@ -13,8 +13,8 @@ use super::frame_file::{FrameReader, read_span};
 use super::shard_file::{ShardFile, Spans, read_summary};
 use super::spool::Shard;
 use super::{
-    AtPath, BARE, BareModel, CHECKPOINT, DRAFT, GIVEN_WORDS, PAPERS, PINS, RECORDS, SHARDS,
-    TRAINING_PLAN, VOCABULARY, read_value,
+    AtPath, BARE, BareModel, CHECKPOINT, DRAFT, GIVEN_WORDS, PAPERS, PINS, RECORDS, RECURRING,
+    SHARDS, TRAINING_PLAN, VOCABULARY, read_value,
 };
 use crate::scheduler::{Attachment, Checkpoint, Order, Scope, Vocabulary};
 use crate::{Error, Result};
@@ -28,6 +28,7 @@ pub struct JobFolder {
     pub scope: Scope,
     pub(super) shards: Vec<Shard>,
     pins: Vec<u32>,
+    recurring: Vec<u64>,
     assignments: Spans,
     pub(super) draft: Option<ShardFile>,
 }
@@ -38,7 +39,9 @@ impl JobFolder {
         let if_present = |name| Some(path.join(name)).filter(|file| file.exists());
         let pins = if_present(PINS).map(|file| read_value(&file));
         let given_words = if_present(GIVEN_WORDS).map(|file| read_value(&file));
+        let recurring = if_present(RECURRING).map(|file| read_value(&file));
         Ok(Self {
+            recurring: recurring.transpose()?.unwrap_or_default(),
             shards: read_value(&path.join(SHARDS))?,
             pins: pins.transpose()?.unwrap_or_default(),
             scope: Scope {
@@ -79,8 +82,24 @@ impl JobFolder {
         Ok(())
     }
 
+    /// Whether the error is about a file that the job wrote and can write again.
+    pub(crate) fn is_lost_progress(error: &Error) -> bool {
+        let Error::Saved(redian_model::Error::Io {
+            action: "read",
+            path,
+            ..
+        }) = error
+        else {
+            return false;
+        };
+        [CHECKPOINT, VOCABULARY, DRAFT]
+            .iter()
+            .any(|name| path.ends_with(name))
+    }
+
     /// The job, as far as it had come.
-    pub(crate) fn order(&mut self, id: u64, spec: JobSpec) -> Order {
+    pub(crate) fn order(&mut self, id: u64, mut spec: JobSpec) -> Order {
+        spec.text.recurring.extend(&self.recurring);
         let is_whole = |(_, tokens): &(Vocabulary, Spans)| {
             !self.scope.saves_tokens || tokens.len() == self.shards.len()
         };
@@ -105,15 +124,21 @@ impl JobFolder {
     fn saved<T: DeserializeOwned>(&self, name: &str) -> Option<(T, Spans)> {
         let path = Some(self.path.join(name)).filter(|path| path.exists())?;
         let warn = |error: &Error| tracing::warn!("{error}; doing without it");
-        read_summary(&path).inspect_err(warn).ok()
+        let whole = read_summary(&path).and_then(|(summary, spans): (T, Spans)| {
+            spans
+                .iter()
+                .try_for_each(|span| span.read(&path).map(drop))?;
+            Ok((summary, spans))
+        });
+        whole.inspect_err(warn).ok()
     }
 
     pub(crate) fn attachment(&self, kind: Attachment, shard: usize) -> Result<Bytes> {
-        let (name, span) = match kind {
-            Attachment::Records => (RECORDS, &self.shards[shard].bytes),
-            Attachment::Assignments => (CHECKPOINT, &self.assignments[shard]),
+        let bytes = match kind {
+            Attachment::Records => read_span(&self.path.join(RECORDS), &self.shards[shard].bytes),
+            Attachment::Assignments => self.assignments[shard].read(&self.path.join(CHECKPOINT)),
         };
-        Ok(read_span(&self.path.join(name), span)?.into())
+        Ok(bytes?.into())
     }
 
     pub(crate) fn save(&self, name: &str, value: &impl Serialize) -> Result<()> {

@@ -12,6 +12,7 @@ use std::path::Path;
 
 pub use bare::BareModel;
 pub use folder::JobFolder;
+pub(crate) use spool::cut_again;
 pub(crate) use spool::parts::PartSpool;
 pub use spool::{Spool, Spooled};
 
@@ -22,13 +23,15 @@ const RECORDS: &str = "records";
 /// The records that were left out: the unreadable ones, then the duplicates and notices.
 const DROPPED: &str = "dropped";
 /// Where each shard lies in `records`.
-const SHARDS: &str = "shards";
+pub(crate) const SHARDS: &str = "shards";
 /// Each shard's partition, if the workers hold the shards themselves. `records` then has no texts.
 const PINS: &str = "pins";
 /// In a job's folder, a mark that it ends with a [`BareModel`]; in a model's, that model.
 const BARE: &str = "bare";
 /// Set if the documents are token ids: the size of their vocabulary.
 const GIVEN_WORDS: &str = "given-words";
+/// The keys of the sentences that recur in the abstracts, if there are any.
+const RECURRING: &str = "recurring";
 /// An incomplete corpus, if the job keeps its papers.
 const PAPERS: &str = "papers";
 /// The vocabulary, and each shard's token ids if the job saves them.
@@ -74,8 +77,15 @@ pub(crate) fn sync_folder(folder: &Path) -> Result<()> {
 }
 
 fn decode<T: serde::de::DeserializeOwned>(bytes: &[u8], path: &Path) -> Result<T> {
-    let damaged = |error| crate::Error::Failed(format!("{} is damaged: {error}", path.display()));
-    redian_model::decode(bytes).map_err(damaged)
+    redian_model::decode(bytes).map_err(|error| damaged(path, error))
+}
+
+pub(crate) fn damaged(path: &Path, reason: impl ToString) -> crate::Error {
+    let cause = std::io::Error::new(
+        std::io::ErrorKind::InvalidData,
+        format!("it is damaged ({})", reason.to_string()),
+    );
+    redian_model::Error::io("read", path)(cause).into()
 }
 
 pub(crate) fn write_value(path: &Path, value: &impl serde::Serialize) -> Result<()> {

@@ -10,8 +10,8 @@ use redian_proto::frames;
 use redian_types::{Dropped, TokenIds};
 
 use super::folder::BEGUN;
-use super::frame_file::{FrameReader, read_span};
-use super::shard_file::{Spans, read_summary};
+use super::frame_file::FrameReader;
+use super::shard_file::{Span, Spans, read_summary};
 use super::{AtPath, DROPPED, JobFolder, PAPERS, UNNUMBERED, VOCABULARY, sync_folder};
 use crate::scheduler::Vocabulary;
 use crate::{Error, Result};
@@ -121,8 +121,8 @@ impl JobFolder {
         blocks: impl Iterator<Item = Result<Vec<Option<TopicCounts>>>>,
     ) -> Result<ModelWriter> {
         let mut model = ModelWriter::create(folder)?;
-        let mut unread = FrameReader::open(self.path.join(DROPPED))?;
-        while let Some(dropped) = unread.next_value()? {
+        let mut left_out = FrameReader::open(self.path.join(DROPPED))?;
+        while let Some(dropped) = left_out.next_value()? {
             model.dropped(&dropped)?;
         }
         let mut records = self.records()?;
@@ -145,8 +145,8 @@ impl JobFolder {
 }
 
 fn token_ids(path: PathBuf, shards: Spans) -> impl Iterator<Item = redian_model::Result<TokenIds>> {
-    let read = move |span| {
-        let bytes = read_span(&path, &span).map_err(|error| match error {
+    let read = move |span: Span| {
+        let bytes = span.read(&path).map_err(|error| match error {
             Error::Saved(error) => error,
             Error::Failed(message) => redian_model::Error::Malformed(message),
         })?;

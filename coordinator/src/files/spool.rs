@@ -10,12 +10,14 @@ use std::path::{Path, PathBuf};
 
 use redian_corpus::{CorpusSettings, CorpusWriter};
 use redian_proto::JobSpec;
+use redian_proto::parts::Screening;
 use redian_records::{Dropped, DuplicateGroups, Duplicates, Fingerprint, Notice, Paper, Record};
+use redian_text::recurring::RecurringSentences;
 use serde::{Deserialize, Serialize};
 
 use self::removals::Removals;
 use super::frame_file::{FrameReader, FrameWriter};
-use super::{DROPPED, GIVEN_WORDS, PAPERS, RECORDS, SHARDS, write_value};
+use super::{DROPPED, GIVEN_WORDS, PAPERS, RECORDS, RECURRING, SHARDS, write_value};
 use crate::{Error, Result};
 
 /// By default the number of shards is a multiple of this, which 2, 3, 4 and 6 workers share evenly.
@@ -42,6 +44,7 @@ pub struct Spool {
     removes_notices: bool,
     /// By their places among the records.
     notices: BTreeMap<usize, Notice>,
+    sentences: RecurringSentences,
     corpus: Option<CorpusWriter>,
     shard_size: Option<NonZeroUsize>,
 }
@@ -63,6 +66,7 @@ impl Spool {
             duplicates: spec.removes_duplicates().then(Duplicates::default),
             removes_notices: false,
             notices: BTreeMap::new(),
+            sentences: RecurringSentences::default(),
             corpus: None,
             shard_size: spec.shard_size,
         })
@@ -94,7 +98,7 @@ impl Spool {
         })
     }
 
-    /// Whether the papers that follow are screened for notices. At first they are not.
+    /// Whether the papers that follow are screened for notices and recurring sentences. At first they are not.
     pub fn remove_notices(&mut self, removes: bool) {
         self.removes_notices = removes;
     }
@@ -109,8 +113,8 @@ impl Spool {
     }
 
     pub fn paper(&mut self, paper: Paper) -> Result<()> {
-        let notice = self.removes_notices.then(|| Notice::of(&paper.record));
-        self.add(paper, None, notice.flatten())
+        let screening = self.removes_notices.then(|| Screening::of(&paper));
+        self.add(paper, None, screening.unwrap_or_default())
     }
 
     /// Every record comes in here. `fingerprint` is given for one whose text stayed with a worker.
@@ -118,8 +122,9 @@ impl Spool {
         &mut self,
         paper: Paper,
         fingerprint: Option<Fingerprint>,
-        notice: Option<Notice>,
+        Screening { notice, sentences }: Screening,
     ) -> Result<()> {
+        self.sentences.observe(sentences);
         self.notices
             .extend(notice.map(|notice| (self.count, notice)));
         self.count += 1;
@@ -157,9 +162,7 @@ impl Spool {
     pub fn finish(self) -> Result<Spooled> {
         let (folder, asked) = (self.folder.clone(), self.shard_size);
         let (spooled, _) = self.screen()?;
-        let size = shard_size(spooled.documents as usize, asked);
-        let shards = cut(folder.join(RECORDS), size)?;
-        write_value(&folder.join(SHARDS), &shards)?;
+        write_shards(&folder, spooled.documents as usize, asked)?;
         Ok(spooled)
     }
 
@@ -176,6 +179,14 @@ impl Spool {
             ));
         }
         self.records.finish()?;
+        let recurring = self.sentences.find();
+        if !recurring.is_empty() {
+            write_value(&self.folder.join(RECURRING), &recurring)?;
+            if let Some(duplicates) = &mut self.duplicates {
+                (self.sentences.trimmed(&recurring))
+                    .for_each(|it| duplicates.trim_abstract(it.record, it.ends, it.is_emptied));
+            }
+        }
         let path = self.folder.join(RECORDS);
         let removals = Removals {
             groups: self.duplicates.map(Duplicates::finish),
@@ -200,6 +211,18 @@ impl Spool {
         };
         Ok((spooled, removals))
     }
+}
+
+/// Makes the list of shards again, from the records alone.
+pub fn cut_again(folder: &Path, spec: &JobSpec) -> Result<()> {
+    let documents = cut(folder.join(RECORDS), SHARD_DOCUMENTS.end)?;
+    let documents = documents.iter().map(|shard| shard.documents as usize).sum();
+    write_shards(folder, documents, spec.shard_size)
+}
+
+fn write_shards(folder: &Path, documents: usize, asked: Option<NonZeroUsize>) -> Result<()> {
+    let shards = cut(folder.join(RECORDS), shard_size(documents, asked))?;
+    write_value(&folder.join(SHARDS), &shards)
 }
 
 fn shard_size(documents: usize, asked: Option<NonZeroUsize>) -> usize {

@@ -324,11 +324,11 @@ impl Job {
         actions: &mut Vec<Action>,
     ) -> Result<Round, Halt> {
         let learned = learner.finish().map_err(|e| Halt::Refused(e.to_string()))?;
-        actions.extend(
-            learned
-                .warning
-                .map(|text| Action::Notify(Notice::Warning(text))),
-        );
+        let warnings = learned
+            .warning
+            .into_iter()
+            .chain(learned.pipeline.findings().warnings());
+        actions.extend(warnings.map(|text| Action::Notify(Notice::Warning(text))));
         let mut settings = self.spec.text.clone();
         if !settings.pretokenized {
             (settings.min_df, settings.max_df) = (Some(learned.min_df), Some(learned.max_df));

@@ -36,7 +36,9 @@ impl Corpora for CorpusService {
         if !folder.exists() {
             return Err(Status::not_found(format!("job {id} kept no papers")));
         }
+        let queue = self.0.clone();
         Ok(stream_from_disk(move |send| {
+            queue.store.check(id, &folder)?;
             send_files(&folder, &layout::corpus::FILES, send)
         }))
     }

@@ -129,6 +129,7 @@ impl Jobs for JobService {
         let queue = self.queue.clone();
         Ok(stream_from_disk(move |send| {
             let send = |part| send(FetchResponse { part: Some(part) });
+            queue.store.check(id, &folder)?;
             send(Part::Submission(queue.store.submission(id)?))?;
             send_files(&folder, &MODEL_FILES, &|chunk| send(Part::Chunk(chunk)))
         }))

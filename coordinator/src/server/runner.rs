@@ -12,12 +12,12 @@ use redian_proto::{JobSpec, Task, chunks};
 use tokio::sync::mpsc::UnboundedSender;
 use tokio::sync::oneshot;
 use tonic::Status;
-use tracing::info;
+use tracing::{info, warn};
 
 use super::metrics::{Metrics, Traffic};
 use super::queue::Queue;
 use crate::scheduler::{Event, Notice, Phase, Policy, Profile, Purpose, WorkerId};
-use crate::{Driver, Error, Output, Result, Timing};
+use crate::{Driver, Error, JobFolder, Output, Result, Timing};
 
 /// The number of times that leases are checked within the length of one lease.
 const TICKS: u32 = 20;
@@ -69,6 +69,8 @@ struct JobRunner {
     metrics: Arc<Metrics>,
     connections: BTreeMap<WorkerId, Connection>,
     running: Option<u64>,
+    /// The last job that was started again because a file of its progress was damaged.
+    redone: Option<u64>,
     stopping: bool,
 }
 
@@ -100,6 +102,7 @@ pub fn spawn(
                 metrics,
                 connections: BTreeMap::new(),
                 running: None,
+                redone: None,
                 stopping: false,
             };
             runner.run(commands);
@@ -212,7 +215,7 @@ impl JobRunner {
     fn start(&mut self, id: u64) -> Result<Vec<Output>> {
         let store = &self.queue.store;
         let spec = JobSpec::from(store.submission(id)?.settings.unwrap_or_default());
-        let folder = store.open_job(id, spec.fits.len())?;
+        let folder = store.open_job(id, &spec)?;
         Ok(self.driver.start(id, spec, folder))
     }
 
@@ -254,6 +257,14 @@ impl JobRunner {
                 job.train_seconds = timing.train.as_secs_f64();
                 job.documents_seconds = timing.documents.as_secs_f64();
             }),
+            Err(error)
+                if JobFolder::is_lost_progress(&error)
+                    && self.redone.replace(id) != Some(id)
+                    && self.queue.store.forget_progress(id).is_ok() =>
+            {
+                warn!(job = id, "{error}; starting again from its records");
+                self.queue.update(id, |job| job.set_state(State::Queued));
+            }
             Err(error) => self.queue.end(id, State::Failed, |job| {
                 job.error = error.into_status().message().to_owned();
             }),

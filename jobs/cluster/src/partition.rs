@@ -10,11 +10,11 @@ use redian_job::{Control, Error, Event, Result, memory};
 use redian_model::DocumentRow;
 use redian_proto::chunks::{self, Joiner};
 use redian_proto::net::{self, Dialer, RELEASE, Token};
-use redian_proto::parts::{Entry, Fault, Offer, Rank};
+use redian_proto::parts::{Entry, Fault, Offer, Rank, Screening};
 use redian_proto::v1::Chunk;
 use redian_proto::v1::parts_client::PartsClient;
 use redian_proto::{Numbering, TokenCounts};
-use redian_records::{Fingerprint, Notice, Paper, ReadError, ReadOptions, Record, Summary};
+use redian_records::{Fingerprint, Paper, ReadError, ReadOptions, Record, Summary};
 use redian_train::counts::Matrix;
 use redian_worker::{Link, Pinned};
 use tokio_stream::wrappers::ReceiverStream;
@@ -82,18 +82,21 @@ impl Partition {
         });
         let (ticket, spill, mut dropped) = (&self.ticket, &mut self.spill, 0);
         let add = |input| match input {
-            Input::Paper(Paper { record, .. }) => {
+            Input::Paper(paper) => {
+                let screening = ticket.removes_notices.then(|| Screening::of(&paper));
+                let Paper {
+                    record, details, ..
+                } = paper;
                 let fingerprint = (ticket.removes_duplicates).then(|| Fingerprint::of(&record));
                 let listed = match ticket.input {
                     HostedInput::Corpus => record.clone(),
                     _ => without_texts(&record),
                 };
                 spill.list(Entry::Record(Box::new(listed), fingerprint))?;
-                if ticket.removes_notices
-                    && let Some(notice) = Notice::of(&record)
-                {
-                    spill.mark(notice);
-                }
+                spill.describe(
+                    screening,
+                    (ticket.input == HostedInput::Corpus).then_some(details),
+                );
                 spill.document(&record)
             }
             Input::Dropped(record) => {

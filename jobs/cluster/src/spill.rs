@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 
 use redian_job::{Error, Result};
 use redian_proto::frames;
-use redian_proto::parts::{Entry, Listing};
-use redian_records::Notice;
+use redian_proto::parts::{Entry, Listing, Screening};
+use redian_records::Details;
 use serde::Serialize;
 
 /// A shard ends at so many documents or entries, or so many bytes of records.
@@ -48,10 +48,13 @@ impl SpillFile {
         Ok(())
     }
 
-    /// Marks the entry that was listed last.
-    pub fn mark(&mut self, notice: Notice) {
+    /// Adds to the record that was listed last.
+    pub fn describe(&mut self, screening: Option<Screening>, details: Option<Details>) {
         let place = self.listing.entries.len() as u32 - 1;
-        self.listing.notices.insert(place, notice);
+        self.listing.screenings.extend(screening);
+        self.listing
+            .details
+            .extend(details.map(|details| (place, details)));
     }
 
     /// A record, or a list of integers.

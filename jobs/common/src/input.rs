@@ -28,14 +28,14 @@ pub fn for_each_input(
 ) -> Result<Summary> {
     let mut outcome = Ok(());
     let mut done = 0u64;
-    let summary = redian_records::read(inputs, options, &mut |item| {
+    let summary = redian_records::read_papers(inputs, options, &mut |item, details| {
         outcome = control.check().and_then(|()| match item {
             Item::Record(record) => {
                 done += 1;
                 if done.is_multiple_of(RECORDS_AN_EVENT) {
                     control.emit(Event::Progress { done, total: None });
                 }
-                each(Input::Paper(record.into()))
+                each(Input::Paper(Paper::new(record, details)))
             }
             Item::Dropped(dropped) => each(Input::Dropped(dropped)),
             Item::Warning(warning) => {
@@ -73,27 +73,49 @@ pub fn for_each_batch(
     options: &ReadOptions,
     control: &Control,
     stand_in: fn(Dropped) -> Option<Record>,
-    mut each: impl FnMut(&[Record]) -> Result<()>,
+    each: impl FnMut(&[Record]) -> Result<()>,
 ) -> Result<Summary> {
-    let mut batch = Vec::new();
-    let mut bytes = 0;
-    let summary = for_each_input(inputs, options, control, |input| {
-        let record = match input {
-            Input::Paper(paper) => Some(paper.record),
-            Input::Dropped(dropped) => stand_in(dropped),
-        };
-        let Some(record) = record else { return Ok(()) };
-        bytes += record.title.len() + record.r#abstract.len() + record.text.len();
-        batch.push(record);
-        if batch.len() >= BATCH_RECORDS * rayon::current_num_threads() || bytes >= BATCH_BYTES {
-            each(&batch)?;
-            batch.clear();
-            bytes = 0;
+    let mut batches = Batches::new(each);
+    let summary = for_each_input(inputs, options, control, |input| match input {
+        Input::Paper(paper) => batches.push(paper.record),
+        Input::Dropped(dropped) => stand_in(dropped).map_or(Ok(()), |record| batches.push(record)),
+    })?;
+    batches.finish()?;
+    Ok(summary)
+}
+
+/// Hands records on in batches.
+pub struct Batches<F> {
+    each: F,
+    batch: Vec<Record>,
+    bytes: usize,
+}
+
+impl<F: FnMut(&[Record]) -> Result<()>> Batches<F> {
+    pub fn new(each: F) -> Self {
+        Self {
+            each,
+            batch: Vec::new(),
+            bytes: 0,
+        }
+    }
+
+    pub fn push(&mut self, record: Record) -> Result<()> {
+        self.bytes += record.title.len() + record.r#abstract.len() + record.text.len();
+        self.batch.push(record);
+        if self.batch.len() >= BATCH_RECORDS * rayon::current_num_threads()
+            || self.bytes >= BATCH_BYTES
+        {
+            (self.each)(&self.batch)?;
+            self.batch.clear();
+            self.bytes = 0;
         }
         Ok(())
-    })?;
-    each(&batch)?;
-    Ok(summary)
+    }
+
+    pub fn finish(mut self) -> Result<()> {
+        (self.each)(&self.batch)
+    }
 }
 
 /// A broken or empty record keeps its row, so that the output lines up with the input.

@@ -47,6 +47,7 @@ impl VocabularyOptions {
             min_df: self.min_df,
             max_df: self.max_df,
             nouns: self.nouns,
+            recurring: Vec::new(),
         };
         settings.validate().map_err(Error::usage)?;
         Ok(settings)

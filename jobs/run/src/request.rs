@@ -6,8 +6,7 @@ use std::time::Instant;
 use redian_corpus::Corpus;
 use redian_job::input::{Input, RECORDS_AN_EVENT, for_each_input};
 use redian_job::{Control, Error, Event, Options, Result, local_spec};
-use redian_model::SavedModel;
-use redian_model::layout::MODEL;
+use redian_model::{SavedModel, StagedRun};
 use redian_proto::JobSpec;
 use redian_types::Summary;
 
@@ -33,6 +32,17 @@ impl Request {
         options: &Options,
         control: &Control,
     ) -> Result<Self> {
+        if let Some(out) = out {
+            let lists = &options.vocabulary;
+            let named = [
+                &lists.dictionary,
+                &lists.stop_words,
+                &lists.synonyms,
+                &options.embeddings,
+            ];
+            (inputs.iter().chain(named.into_iter().flatten()))
+                .try_for_each(|input| StagedRun::check_spared(out, input))?;
+        }
         match &options.from {
             None if options.defaults => Err(Error::usage("--defaults needs --from; leave it out")),
             None => Ok(Self {
@@ -60,7 +70,7 @@ impl Request {
                 "{cause}; the settings are those that the model tells"
             ));
             let mut facts = RunFacts::default();
-            if let Ok(saved) = SavedModel::open(&run.join(MODEL)) {
+            if let Ok(saved) = SavedModel::of_run(run) {
                 facts.options.adopt(saved.fitted());
                 facts
                     .options

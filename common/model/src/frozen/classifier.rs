@@ -1,13 +1,30 @@
-//! Formats 1 to 3 of a classifier. They share these types, because each only added kinds of
-//! features at the end: format 1 has the first two, and format 2 the first four.
+//! Formats 1 to 4 of a classifier. The first three share these types, because each only added kinds
+//! of features at the end: format 1 has the first two, and format 2 the first four.
 
 use serde::{Deserialize, Serialize};
 
 use super::Frozen;
-use super::text::{Gram, Pipeline};
+use super::text::{Gram, Pipeline, PipelineRest};
 use super::topics::{Embedded, TopicModel};
-use crate::Result;
 use crate::classifier::{self as live, FeatureKind as LiveKind};
+use crate::{Result, decode, encode};
+
+pub(crate) fn write(live: &live::Classifier) -> Vec<u8> {
+    encode(&(
+        Classifier::freeze(live),
+        PipelineRest::of(&live.features.pipeline),
+    ))
+}
+
+pub(crate) fn read(version: u32, bytes: &[u8]) -> Result<live::Classifier> {
+    if version < 4 {
+        return Classifier::read(bytes);
+    }
+    let (classifier, rest): (Classifier, PipelineRest) = decode(bytes)?;
+    let mut live = classifier.thaw()?;
+    rest.add_to(&mut live.features.pipeline)?;
+    Ok(live)
+}
 
 frozen! {
     struct Classifier for live::Classifier {

@@ -100,7 +100,19 @@ macro_rules! stored_as_they_are {
     )+};
 }
 
-stored_as_they_are!(bool, u16, u32, u64, usize, i32, f32, f64, String, [u32; 2]);
+stored_as_they_are!(
+    bool,
+    u16,
+    u32,
+    u64,
+    usize,
+    i32,
+    f32,
+    f64,
+    String,
+    [u32; 2],
+    (String, u64)
+);
 
 impl<T: Frozen> Frozen for Vec<T> {
     type Live = Vec<T::Live>;

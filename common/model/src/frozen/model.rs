@@ -1,10 +1,10 @@
-//! Formats 1 to 4 of a RUN's `model/`. Only `fitted.bin` differs between them.
+//! Formats 1 to 5 of a RUN's `model/`. Only `fitted.bin` differs between them.
 
 use redian_lda::ModelKind;
 use serde::{Deserialize, Serialize};
 
 use super::Frozen;
-use super::text::{Pipeline, TextSettings1, TextSettings2, VocabularyEntry};
+use super::text::{Pipeline, PipelineRest, TextSettings1, TextSettings2, VocabularyEntry};
 use super::topics::{Embedded, TopicModel};
 use crate::{Fitted, FittedKind, Result, decode, encode};
 
@@ -14,6 +14,7 @@ pub(crate) fn write_fitted(
     fitted: &Fitted,
     themes: Option<&crate::Themes>,
 ) -> Vec<u8> {
+    let rest = PipelineRest::of(&fitted.pipeline);
     let fitted = Fitted4 {
         kind: match fitted.model_kind() {
             FittedKind::Lda => Kind4::Lda,
@@ -23,7 +24,7 @@ pub(crate) fn write_fitted(
         core: Frozen::freeze(fitted),
         phrases: Frozen::freeze(&fitted.phrases),
     };
-    encode(&(rows, fitted, themes.map(Themes::freeze)))
+    encode(&(rows, fitted, themes.map(Themes::freeze), rest))
 }
 
 /// Reads a `fitted.bin` of this format.
@@ -35,8 +36,15 @@ pub(crate) fn read_fitted(
         1 => decode::<(_, Fitted1)>(bytes).and_then(|(rows, it)| Ok((rows, it.thaw()?, None))),
         2 => decode::<(_, Fitted2)>(bytes).and_then(|(rows, it)| Ok((rows, it.thaw()?, None))),
         3 => decode::<(_, Fitted3)>(bytes).and_then(|(rows, it)| Ok((rows, it.thaw()?, None))),
-        _ => decode::<(_, Fitted4, Option<Themes>)>(bytes)
+        4 => decode::<(_, Fitted4, Option<Themes>)>(bytes)
             .and_then(|(rows, it, themes)| Ok((rows, it.thaw()?, themes.thaw()?))),
+        _ => {
+            let (rows, fitted, themes, rest): (_, Fitted4, Option<Themes>, PipelineRest) =
+                decode(bytes)?;
+            let mut fitted = fitted.thaw()?;
+            rest.add_to(&mut fitted.pipeline)?;
+            Ok((rows, fitted, themes.thaw()?))
+        }
     }
 }
 

@@ -16,6 +16,7 @@ frozen! {
         max_df: Option<f64>,
     } else {
         nouns: false,
+        recurring: Vec::new(),
     }
 
     struct TextSettings2 for redian_text::TextSettings {
@@ -26,6 +27,19 @@ frozen! {
         min_df: Option<u32>,
         max_df: Option<f64>,
         nouns: bool,
+    } else {
+        recurring: Vec::new(),
+    }
+
+    struct RecordRules for redian_text::RecordRules {
+        recurring: Vec<u64>,
+        by_language: bool,
+        kept_pairs: Vec<String>,
+    }
+
+    struct Findings for redian_text::Findings {
+        languages: Vec<(String, u64)>,
+        sentences: Vec<(String, u64)>,
     }
 
     struct VocabularyEntry for redian_text::VocabularyEntry {
@@ -103,6 +117,24 @@ impl Frozen for Pipeline {
         Self::Live::from_parts(parts).ok_or_else(|| {
             Error::Malformed("the text pipeline names words that it does not hold".into())
         })
+    }
+}
+
+/// What a pipeline gained in format 5 of a model and format 4 of a classifier.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct PipelineRest(RecordRules, Findings);
+
+impl PipelineRest {
+    pub fn of(live: &redian_text::Pipeline) -> Self {
+        Self(
+            Frozen::freeze(live.rules()),
+            Frozen::freeze(live.findings()),
+        )
+    }
+
+    pub fn add_to(self, live: &mut redian_text::Pipeline) -> Result<()> {
+        live.complete(self.0.thaw()?, self.1.thaw()?);
+        Ok(())
     }
 }
 

@@ -1,6 +1,6 @@
 //! BibTeX, an entry at a time, so that a broken entry costs no other.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::crossref::Crossrefs;
 use super::dialects::NOTE;
@@ -251,20 +251,64 @@ fn slot(name: &str) -> Option<Slot> {
         "keywords" => Some(Field::Keywords.rank(2)),
         "note" => Some(Field::Citations.rank(NOTE)),
         "usage-count-since-2013" => Some(Field::Downloads.rank(2)),
-        "label" | "category" | "pmid" => None,
+        // The address is the publisher's.
+        "label" | "category" | "pmid" | "address" | "organization" => None,
         _ => fields::known(name),
     }
+}
+
+/// Braces keep the "and" of a body's name from parting two authors.
+fn names(list: &str) -> Vec<String> {
+    let (mut names, mut depth) = (vec![String::new()], 0);
+    for word in list.split_whitespace() {
+        depth += word.matches('{').count() as i64 - word.matches('}').count() as i64;
+        match names.last_mut() {
+            Some(name) if word != "and" || depth > 0 => name.extend([word, " "]),
+            _ => names.push(String::new()),
+        }
+    }
+    names.iter().map(|name| tex::plain(name)).collect()
+}
+
+/// The address in "Doe, Jane; Roe, Kim, Univ Malaga, Spain".
+fn after_names<'a>(line: &'a str, authors: &HashSet<String>) -> &'a str {
+    let last = line.rsplit("; ").next().unwrap_or(line);
+    let mut ends = last.match_indices(", ").take(3);
+    ends.find(|&(end, _)| authors.contains(&last[..end]))
+        .map_or(line, |(end, _)| &last[end + 2..])
 }
 
 fn build(key: &str, fields: &[(String, String)], out: &Collector) -> RecordBuilder {
     let mut builder = RecordBuilder::default();
     builder.set(Field::Id.rank(4), key.to_owned());
+    let authors = fields.iter().find(|(name, _)| name == "author");
+    let authors = HashSet::from_iter(authors.into_iter().flat_map(|(_, list)| names(list)));
     let subtitle = fields
         .iter()
         .find(|(name, value)| name == "subtitle" && !value.trim().is_empty());
     for (name, value) in fields {
         match out.columns.chosen(name).or_else(|| slot(name)) {
             Some(slot) if slot.rank == NOTE => builder.set(slot, cited_in_note(value).to_owned()),
+            Some(slot) if slot.field == Field::Authors => {
+                builder.set(slot, names(value).join("\n") + "\n")
+            }
+            // Web of Science gives one a line, each closed by a full stop.
+            Some(slot)
+                if slot.field.is_list()
+                    && matches!(&**name, "affiliation" | "cited-references") =>
+            {
+                for line in value.split(".\n").map(tex::plain) {
+                    let line = if slot.field == Field::Addresses {
+                        after_names(&line, &authors)
+                    } else {
+                        &line
+                    };
+                    builder.set(slot, format!("{}\n", line.trim_end_matches('.')));
+                }
+            }
+            Some(_) if name == "source" && value == "Scopus" => {
+                builder.set(Field::Database.rank(1), value.clone())
+            }
             Some(slot) => builder.set(
                 slot,
                 match subtitle.filter(|_| name == "title") {

@@ -1,7 +1,10 @@
 //! The tagged formats, as tables of tags for the one reader in `tagged`.
 
 use super::{CNKI, Format, PUBMED, SCOPUS, WANFANG_VIP, WOS};
-use crate::fields::Field::{Abstract, Citations, Doi, Downloads, Id, Keywords, Title, Year};
+use crate::fields::Field::{
+    Abstract, Addresses, Authors, Citations, Database, Doi, Downloads, Id, Institutions, Keywords,
+    References, Title, Type, Venue, Year,
+};
 use crate::fields::{self, Slot};
 
 pub(super) struct Dialect {
@@ -75,11 +78,17 @@ const MEDLINE: Dialect = Dialect {
         ("AB", Abstract.rank(1)),
         ("OAB", Abstract.rank(2)),
         ("OT", Keywords.rank(1)),
-        ("MH", Keywords.rank(2)),
+        ("MH", Keywords.rank(3)),
         ("DP", Year.rank(1)),
         ("DEP", Year.rank(3)),
         ("LID", Doi.rank(1)),
         ("AID", Doi.rank(2)),
+        ("FAU", Authors.rank(1)),
+        ("AU", Authors.rank(2)),
+        ("AD", Addresses.rank(1)),
+        ("JT", Venue.rank(1)),
+        ("TA", Venue.rank(2)),
+        ("PT", Type.rank(1)),
     ],
     lists_keywords: true,
     ..PLAIN
@@ -110,6 +119,18 @@ const RIS: Dialect = Dialect {
         ("DI", Doi.rank(2)),
         ("M3", Doi.rank(3)),
         ("L3", Doi.rank(4)),
+        ("AU", Authors.rank(1)),
+        ("A1", Authors.rank(2)),
+        ("AD", Addresses.rank(1)),
+        ("C3", Institutions.rank(1)),
+        ("CR", References.rank(1)),
+        ("JF", Venue.rank(1)),
+        ("T2", Venue.rank(1)),
+        ("JO", Venue.rank(2)),
+        ("JA", Venue.rank(2)),
+        ("TY", Type.rank(3)),
+        ("DB", Database.rank(1)),
+        ("DP", Database.rank(2)),
     ],
     ..PLAIN
 };
@@ -138,6 +159,14 @@ const WEB_OF_SCIENCE: Dialect = Dialect {
         ("Z9", Citations.rank(2)),
         ("U2", Downloads.rank(2)),
         ("DI", Doi.rank(1)),
+        ("AF", Authors.rank(1)),
+        ("AU", Authors.rank(2)),
+        ("C1", Addresses.rank(1)),
+        ("RP", Addresses.rank(2)),
+        ("C3", Institutions.rank(1)),
+        ("CR", References.rank(1)),
+        ("SO", Venue.rank(1)),
+        ("DT", Type.rank(1)),
     ],
     lists_keywords: true,
 };
@@ -165,6 +194,14 @@ const REFWORKS: Dialect = Dialect {
         ("K1", Keywords.rank(1)),
         ("YR", Year.rank(1)),
         ("FD", Year.rank(3)),
+        ("A1", Authors.rank(1)),
+        ("AD", Addresses.rank(1)),
+        ("CR", References.rank(1)),
+        ("JF", Venue.rank(1)),
+        ("JO", Venue.rank(2)),
+        ("RT", Type.rank(1)),
+        ("DS", Database.rank(1)),
+        ("DB", Database.rank(2)),
         ("DO", Doi.rank(1)),
     ],
     ..PLAIN
@@ -189,6 +226,9 @@ const COCHRANE: Dialect = Dialect {
         ("TI", Title.rank(1)),
         ("AB", Abstract.rank(1)),
         ("KY", Keywords.rank(1)),
+        ("AU", Authors.rank(1)),
+        ("SO", Venue.rank(1)),
+        ("PT", Type.rank(1)),
         ("YR", Year.rank(1)),
         ("DOI", Doi.rank(1)),
     ],
@@ -197,7 +237,10 @@ const COCHRANE: Dialect = Dialect {
 };
 
 /// The tags that head Ovid's tables, besides those that it shares with Web of Science.
-const OVID_COLUMNS: [(&str, Slot); 6] = [
+const OVID_COLUMNS: [(&str, Slot); 9] = [
+    ("IN", Addresses.rank(1)),
+    ("JN", Venue.rank(1)),
+    ("DB", Database.rank(1)),
     ("UI", Id.rank(3)),
     ("KW", Keywords.rank(1)),
     ("KF", Keywords.rank(1)),
@@ -239,6 +282,12 @@ const ENDNOTE: Dialect = Dialect {
         ("%8", Year.rank(3)),
         ("%Z", Citations.rank(NOTE)),
         ("%R", Doi.rank(1)),
+        ("%A", Authors.rank(1)),
+        ("%+", Addresses.rank(1)),
+        ("%J", Venue.rank(1)),
+        ("%B", Venue.rank(2)),
+        ("%0", Type.rank(1)),
+        ("%W", Database.rank(1)),
     ],
     ..PLAIN
 };
@@ -260,6 +309,12 @@ const NOTEEXPRESS: Dialect = Dialect {
         ("Keywords", Keywords.rank(1)),
         ("Year", Year.rank(1)),
         ("Date", Year.rank(2)),
+        ("Author", Authors.rank(1)),
+        ("Author Address", Addresses.rank(1)),
+        ("Journal", Venue.rank(1)),
+        ("Secondary Title", Venue.rank(2)),
+        ("Reference Type", Type.rank(1)),
+        ("Database Provider", Database.rank(1)),
         ("DOI", Doi.rank(1)),
     ],
     ..PLAIN
@@ -296,6 +351,20 @@ const BRACKETED: Dialect = Dialect {
     },
     ..PLAIN
 };
+
+/// What the code after RIS's TY stands for.
+pub(super) fn ris_type(code: &str) -> &str {
+    match code {
+        "JOUR" | "EJOUR" => "Journal Article",
+        "CONF" | "CPAPER" => "Conference Paper",
+        "BOOK" | "EBOOK" => "Book",
+        "CHAP" | "ECHAP" => "Book Chapter",
+        "THES" => "Thesis",
+        "RPRT" => "Report",
+        "NEWS" => "Newspaper Article",
+        _ => "",
+    }
+}
 
 /// The rank of a note, which may mention a count of citations among other things.
 pub(super) const NOTE: u8 = 9;

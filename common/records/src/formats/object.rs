@@ -5,6 +5,7 @@ use serde_json::{Map, Value};
 use super::dialects::is_title_tag;
 use super::table;
 use crate::builder::RecordBuilder;
+use crate::clean;
 use crate::fields::{self, Columns, Field, Slot};
 
 pub(super) const INVERTED_ABSTRACT: &str = "abstract_inverted_index";
@@ -60,6 +61,25 @@ fn set(builder: &mut RecordBuilder, slot: Slot, value: Value) {
                 .into_iter()
                 .for_each(|item| builder.set(slot, text(item)));
         }
+        Value::Array(items) if slot.field.is_list() => {
+            items
+                .into_iter()
+                .for_each(|item| set_item(builder, slot, item));
+        }
+        // OpenAlex keeps the venue within a location.
+        Value::Object(mut location)
+            if location.contains_key("source") && slot.field == Field::Venue =>
+        {
+            builder.set(
+                slot,
+                location.remove("source").map(text).unwrap_or_default(),
+            )
+        }
+        Value::Array(items) if slot.field.is_detail() => {
+            items
+                .into_iter()
+                .for_each(|item| builder.set(slot, text(item)));
+        }
         // A list under "citations" holds the citations themselves.
         Value::Array(_) if slot.field == Field::Citations => {}
         // The point of a number never groups thousands, as that of the text "1.234" may.
@@ -70,6 +90,50 @@ fn set(builder: &mut RecordBuilder, slot: Slot, value: Value) {
         }
         value => builder.set(slot, text(value)),
     }
+}
+
+/// One author, address or reference. OpenAlex, Crossref and CSL give each as an object.
+fn set_item(builder: &mut RecordBuilder, slot: Slot, mut item: Value) {
+    let mut take = |key: &str| item.get_mut(key).map(Value::take).unwrap_or_default();
+    let parts = match slot.field {
+        Field::Authors => {
+            let places = [
+                ("institutions", Field::Institutions),
+                ("affiliation", Field::Addresses),
+                ("affiliations", Field::Addresses),
+                ("countries", Field::Countries),
+            ];
+            for (key, field) in places {
+                set(builder, field.rank(3), take(key));
+            }
+            Vec::from(["family", "given", "author"].map(|key| text(take(key))))
+        }
+        Field::References => {
+            let marked = [
+                ("", "author"),
+                ("", "year"),
+                ("", "journal-title"),
+                ("V", "volume"),
+                ("P", "first-page"),
+                ("", "unstructured"),
+                ("DOI ", "DOI"),
+            ];
+            let parts = marked.map(|(mark, key)| (mark, text(take(key))));
+            parts
+                .iter()
+                .filter(|(_, part)| !part.is_empty())
+                .map(|(mark, part)| format!("{mark}{part}"))
+                .collect()
+        }
+        _ => Vec::new(),
+    };
+    let parts = Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty()));
+    let item = if parts.is_empty() {
+        text(item)
+    } else {
+        parts.join(", ")
+    };
+    builder.set(slot, clean::one_line(item) + "\n");
 }
 
 pub(super) fn text(value: Value) -> String {

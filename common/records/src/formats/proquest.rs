@@ -5,7 +5,9 @@ use crate::builder::RecordBuilder;
 use crate::clean::{ends_sentence, is_placeholder};
 use crate::collector::{Collector, Place};
 use crate::error::Step;
-use crate::fields::Field::{Abstract, Doi, Id, Keywords, Text, Title, Year};
+use crate::fields::Field::{
+    Abstract, Addresses, Authors, Doi, Id, Keywords, Text, Title, Type, Venue, Year,
+};
 use crate::fields::{MAX_NAME_BYTES, Slot};
 use crate::limits::check_record_size;
 use crate::source::Lines;
@@ -15,7 +17,7 @@ pub(super) const FORMAT: Format = Format {
     advice: &["ProQuest: Save > Text only or RIS, with \"Citation, abstract & indexing\""],
 };
 
-const LABELS: [(&str, Slot); 12] = [
+const LABELS: [(&str, Slot); 17] = [
     ("ProQuest document ID", Id.rank(3)),
     ("Title", Title.rank(1)),
     ("Abstract", Abstract.rank(1)),
@@ -28,6 +30,11 @@ const LABELS: [(&str, Slot); 12] = [
     ("Publication date", Year.rank(2)),
     ("Degree date", Year.rank(3)),
     ("DOI", Doi.rank(1)),
+    ("Author", Authors.rank(1)),
+    ("Author affiliation", Addresses.rank(1)),
+    ("University/institution", Addresses.rank(2)),
+    ("Publication title", Venue.rank(1)),
+    ("Document type", Type.rank(1)),
 ];
 
 pub(super) fn detect(lines: &[&str]) -> bool {

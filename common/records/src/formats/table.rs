@@ -38,11 +38,12 @@ impl Header {
         }
     }
 
-    /// How many different fields it names.
+    /// How many different fields of a record it names. Details do not count: a cell of data may say "Journal".
     pub fn fields(&self) -> u32 {
         self.slots
             .iter()
             .flatten()
+            .filter(|slot| !slot.field.is_detail())
             .fold(0u16, |set, slot| set | 1 << slot.field as u16)
             .count_ones()
     }
@@ -351,6 +352,19 @@ impl Table {
                 }
                 Some(slot) if name == "MH" && slot.rank != CHOSEN => {
                     builder.set(*slot, mesh::major(&cell))
+                }
+                // Ovid's SO is a whole citation.
+                Some(slot)
+                    if name == "SO"
+                        && slot.rank != CHOSEN
+                        && header.names.iter().any(|name| name == "ORN") =>
+                {
+                    builder.set(Field::Venue.rank(3), cell)
+                }
+                // CNKI's columns are known by their English halves, and its tables by nothing else.
+                Some(slot) if name.starts_with("Title-") => {
+                    builder.set(Field::Database.rank(3), "CNKI".into());
+                    builder.set(*slot, cell)
                 }
                 Some(slot) => builder.set(*slot, cell),
                 None => {}

@@ -3,13 +3,13 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
-use super::dialects::{DIALECTS, Dialect, NOTE};
+use super::dialects::{DIALECTS, Dialect, NOTE, ris_type};
 use super::mesh;
 use crate::builder::RecordBuilder;
 use crate::clean::ends_sentence;
 use crate::collector::{Collector, Place};
 use crate::error::Step;
-use crate::fields::{Field, Slot};
+use crate::fields::{self, Field, Slot};
 use crate::keywords;
 use crate::limits::check_record_size;
 use crate::source::{Line, Lines};
@@ -80,6 +80,20 @@ struct Entry {
 const SINGLE: [Field; 3] = [Field::Title, Field::Year, Field::Abstract];
 
 impl Entry {
+    /// Web of Science indents each further author, address and reference.
+    fn lists_by_line(&self, dialect: &Dialect) -> bool {
+        match self
+            .slot
+            .filter(|_| dialect.start == Some("PT"))
+            .map(|slot| slot.field)
+        {
+            Some(Field::Authors) => true,
+            Some(Field::Addresses) => self.value.ends_with('.'),
+            Some(Field::References) => !self.value.ends_with(" DOI") && !self.value.ends_with(','),
+            _ => false,
+        }
+    }
+
     fn single(&self) -> Option<usize> {
         SINGLE
             .iter()
@@ -169,7 +183,8 @@ impl Reader<'_, '_> {
                 let is_kept = |entry: &&mut Entry| entry.slot.is_some() || entry.tag.is_empty();
                 if let Some(entry) = self.entries.last_mut().filter(is_kept) {
                     // An indented line was wrapped; any other is a new paragraph or keyword.
-                    let is_wrapped = line.text.starts_with(' ');
+                    let is_wrapped =
+                        line.text.starts_with(' ') && !entry.lists_by_line(self.dialect);
                     entry.value.push(if is_wrapped { ' ' } else { '\n' });
                     entry.value.push_str(line.text.trim());
                 }
@@ -274,12 +289,28 @@ impl Reader<'_, '_> {
         let mut builder = RecordBuilder::default();
         builder.keywords_are_listed = self.dialect.lists_keywords;
         let is_cssci = entries.iter().any(|entry| entry.tag == "来源篇名");
+        if is_cssci {
+            builder.set(Field::Database.rank(1), "CSSCI".into());
+        }
         let count = entries.len();
         for (index, entry) in entries.into_iter().enumerate() {
             let Entry {
                 tag, slot, value, ..
             } = entry;
+            // VIP and Wanfang give the journal and the year under one tag.
+            if !tag.is_ascii() && matches!(&*fields::fold(&tag), "刊名" | "出处") {
+                builder.set(Field::Venue.rank(3), value.clone());
+            }
             match slot {
+                Some(_) if tag == "N1" && value.starts_with("References:") => builder.set(
+                    Field::References.rank(2),
+                    value["References:".len()..].replace('\n', " "),
+                ),
+                Some(slot) if tag == "M3" && slot.field == Field::Doi && !value.contains("10.") => {
+                    builder.set(Field::Type.rank(1), value)
+                }
+                Some(slot) if tag == "TY" => builder.set(slot, ris_type(&value).into()),
+                Some(slot) if slot.field == Field::Authors => builder.set(slot, value + "\n"),
                 Some(slot) if slot.rank == NOTE => {
                     builder.set(slot, cited_in_note(&value).to_owned())
                 }

@@ -3,9 +3,12 @@
 use super::markup::{self, Tag, Token};
 use super::{CNKI, Format, OTHER, PUBMED, WANFANG_VIP};
 use crate::builder::RecordBuilder;
+use crate::clean;
 use crate::collector::{Collector, Place};
 use crate::error::Step;
-use crate::fields::Field::{Abstract, Doi, Id, Keywords, Title, Year};
+use crate::fields::Field::{
+    Abstract, Addresses, Authors, Doi, Id, Keywords, References, Title, Type, Venue, Year,
+};
 use crate::fields::{self, Slot};
 use crate::limits::{check_nesting, check_record_size};
 use crate::source::Pieces;
@@ -20,6 +23,9 @@ pub(super) struct Schema {
 
 /// Only a major heading is used, and only where the authors gave no keywords.
 const MESH: Slot = Keywords.rank(3);
+
+/// The rank of an element that continues the value before it.
+const FURTHER_PART: u8 = 100;
 
 const SCHEMAS: [Schema; 5] = [
     Schema {
@@ -42,6 +48,9 @@ const SCHEMAS: [Schema; 5] = [
             ("/Keywords/Keyword", Keywords.rank(1)),
             ("/Year", Year.rank(1)),
             ("/Date", Year.rank(3)),
+            ("/FullName", Authors.rank(1)),
+            ("/Organization", Addresses.rank(1)),
+            ("/Media/Info/Name", Venue.rank(1)),
             ("/DOI", Doi.rank(1)),
         ],
     },
@@ -56,6 +65,9 @@ const SCHEMAS: [Schema; 5] = [
             ("/Abstract/Text", Abstract.rank(1)),
             ("/Keywords/Keyword", Keywords.rank(1)),
             ("/PublishDate", Year.rank(1)),
+            ("/Creator/Name", Authors.rank(1)),
+            ("/Organization", Addresses.rank(1)),
+            ("/Periodical/Name", Venue.rank(1)),
             ("/DOI", Doi.rank(1)),
         ],
     },
@@ -78,6 +90,16 @@ const SCHEMAS: [Schema; 5] = [
             ("/PubDate/Year", Year.rank(1)),
             ("/PubDate/MedlineDate", Year.rank(2)),
             ("/ELocationID", Doi.rank(1)),
+            ("/Author/LastName", Authors.rank(1)),
+            ("/Author/ForeName", Authors.rank(FURTHER_PART)),
+            ("/Author/AffiliationInfo/Affiliation", Addresses.rank(1)),
+            ("/Journal/Title", Venue.rank(1)),
+            ("/PublicationType", Type.rank(1)),
+            ("/Reference/Citation", References.rank(1)),
+            (
+                "/Reference/ArticleIdList/ArticleId",
+                References.rank(FURTHER_PART),
+            ),
             ("/PubmedData/ArticleIdList/ArticleId", Doi.rank(2)),
         ],
     },
@@ -92,6 +114,11 @@ const SCHEMAS: [Schema; 5] = [
             ("/abstract", Abstract.rank(1)),
             ("/keyword", Keywords.rank(1)),
             ("/year", Year.rank(1)),
+            ("/authors/author", Authors.rank(1)),
+            ("/auth-address", Addresses.rank(1)),
+            ("/secondary-title", Venue.rank(1)),
+            ("/full-title", Venue.rank(2)),
+            ("/work-type", Type.rank(1)),
             ("/electronic-resource-num", Doi.rank(1)),
         ],
     },
@@ -144,6 +171,14 @@ impl OpenRecord {
             }
             match value.trim().to_owned() {
                 name if *slot == MESH && tag.name == "DescriptorName" => self.heading.0 = name,
+                part if slot.rank == FURTHER_PART => {
+                    if slot.field == Authors || part.starts_with("10.") {
+                        self.builder.details.extend_last(slot.field, &part);
+                    }
+                }
+                item if slot.field.is_list() => {
+                    self.builder.set(*slot, clean::one_line(item) + "\n")
+                }
                 value => self.builder.set(*slot, value),
             }
             self.field = None;

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use redian_proto::parts::{Entry, Listing, Placement};
-use redian_records::{Notice, UniqueIds};
+use redian_proto::parts::{Entry, Listing, Placement, Screening};
+use redian_records::{Details, Paper, UniqueIds};
 
 use super::{Shard, Spool, Spooled};
 use crate::Result;
@@ -36,15 +36,18 @@ impl PartSpool {
         while let Some(Listing {
             documents,
             entries,
-            notices,
+            screenings,
+            mut details,
         }) = listings.next_value()?
         {
             shards.push(documents);
             if entries.is_empty() {
                 self.spool.count += documents as usize;
             }
+            let mut screenings = screenings.into_iter();
             for (place, entry) in (0..).zip(entries) {
-                self.list(entry, notices.get(&place).copied())?;
+                let details = details.remove(&place).unwrap_or_default();
+                self.list(entry, details, &mut screenings)?;
             }
         }
         self.parts.push(shards);
@@ -55,11 +58,18 @@ impl PartSpool {
         self.spool.notices()
     }
 
-    fn list(&mut self, entry: Entry, notice: Option<Notice>) -> Result<()> {
+    fn list(
+        &mut self,
+        entry: Entry,
+        details: Details,
+        screenings: &mut impl Iterator<Item = Screening>,
+    ) -> Result<()> {
         match entry {
             Entry::Record(mut record, fingerprint) => {
                 self.make_unique(&mut record.id, &record.source);
-                self.spool.add((*record).into(), fingerprint, notice)
+                let screening = screenings.next().unwrap_or_default();
+                self.spool
+                    .add(Paper::new(*record, details), fingerprint, screening)
             }
             Entry::Dropped(mut dropped) => {
                 self.make_unique(&mut dropped.id, &dropped.source);
