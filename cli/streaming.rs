@@ -74,3 +74,20 @@ impl<W: Write> Write for Printable<W> {
         self.out.flush()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_control_character_passes_however_the_bytes_are_cut() {
+        let text = "a\x1b[2J\u{9b}热\u{a9}\t\x07\n";
+        for size in 1..5 {
+            let mut printable = Printable::new(Vec::new());
+            for chunk in text.as_bytes().chunks(size) {
+                printable.write_all(chunk).unwrap();
+            }
+            assert_eq!(printable.out, "a [2J 热\u{a9}\t \n".as_bytes());
+        }
+    }
+}

@@ -6,15 +6,19 @@ ARG RUST_IMAGE=rust:1-bookworm
 ARG RUNTIME_IMAGE=debian:bookworm-slim
 
 FROM ${RUNTIME_IMAGE} AS runtime
+# A worker checks its coordinator's certificate against these.
+RUN test -s /etc/ssl/certs/ca-certificates.crt || \
+    (apt-get update && apt-get install --yes --no-install-recommends ca-certificates && rm -r /var/lib/apt/lists)
 # A new volume takes its owner from this folder.
 RUN install -d -o 10001 -g 10001 /var/lib/redian
 USER 10001:10001
 EXPOSE 7878
 ENTRYPOINT ["/usr/local/bin/redian"]
 
-# Before `build`, since Docker without BuildKit runs every stage that precedes its target.
+# Docker without BuildKit runs every stage that precedes its target. So this one comes before
+# `build`, and its patterns also match in the source, which has the licence and no binary.
 FROM runtime AS prebuilt
-COPY redian /usr/local/bin/redian
+COPY redia[n] LICENSE-MI[T] /usr/local/bin/
 
 FROM ${RUST_IMAGE} AS build
 WORKDIR /source

@@ -108,6 +108,22 @@ fn a_job_too_large_for_memory_is_refused_before_training() {
     assert!(scratch.files(".") == before);
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_tight_limit_on_the_address_space_is_refused_and_never_aborts() {
+    let scratch = Scratch::with_example();
+    let statuses = [300, 400, 500, 700, 4000].map(|megabytes| {
+        let call = "mine papers.jsonl --topics 3 --threads 1";
+        let script = format!("ulimit -v {megabytes}000; exec \"$0\" {call}");
+        let finished = run(scratch.program("sh").args(["-c", &script, BINARY]));
+        match finished.status {
+            Some(0) => 0,
+            _ => finished.failed(1, &["memory", "ulimit -v"]).status.unwrap(),
+        }
+    });
+    assert_eq!((statuses[0], statuses[4]), (1, 0));
+}
+
 #[test]
 fn broken_and_wordless_records_are_dropped_and_shift_no_id() {
     let scratch = Scratch::new();

@@ -28,7 +28,7 @@ compose() { "${compose_command[@]}" --project-name "$project" --file "$root/depl
 tear_down() {
     compose logs --no-color --timestamps &>containers.log
     compose down --volumes --timeout 1 &>/dev/null
-    docker image rm "$project" "$project-base" &>/dev/null
+    docker image rm "$project" "$project-source" "$project-base" &>/dev/null
 }
 
 metrics() {
@@ -45,12 +45,16 @@ restarted() { (($(docker inspect --format '{{.RestartCount}}' "$1") > 0)); }
 step "Building the image, on a base made of this machine's own shell and libraries"
 mkdir base context
 tools=(/bin/sh /usr/bin/install)
-{ printf '%s\n' "${tools[@]}"; ldd "${tools[@]}" "$binary" | grep -o '/[^ ]* (' | tr -d ' ('; } |
+{ printf '%s\n' "${tools[@]}" /etc/ssl/certs/ca-certificates.crt; ldd "${tools[@]}" "$binary" | grep -o '/[^ ]* (' | tr -d ' ('; } |
     sort -u | xargs cp --dereference --parents --target-directory base
 tar -C base -c . | docker import --change 'ENV PATH=/usr/local/bin:/usr/bin:/bin' - "$project-base" >/dev/null
 strip -o context/redian "$binary"
 docker build --file "$root/deploy/Dockerfile" --target prebuilt --tag "$project" \
     --build-arg RUNTIME_IMAGE="$project-base" --build-arg RUST_IMAGE="$project-base" context &>build.log
+
+# Without BuildKit, the default target passes through this stage too, with the source as its context.
+docker build --file "$root/deploy/Dockerfile" --target prebuilt --tag "$project-source" \
+    --build-arg RUNTIME_IMAGE="$project-base" --build-arg RUST_IMAGE="$project-base" "$root" &>build.log
 
 step "Starting the cluster"
 REDIAN_TOKEN='' compose config &>/dev/null && fail "the compose file does not insist on a token"

@@ -15,6 +15,7 @@ mod harness;
 mod hub;
 mod input;
 mod labelled;
+mod languages;
 mod mining;
 #[cfg(feature = "neural")]
 mod network;

@@ -33,6 +33,37 @@ fn a_new_run_keeps_what_the_user_put_in_the_old() {
 }
 
 #[test]
+fn an_input_that_the_results_would_replace_is_refused() {
+    let scratch = Scratch::with_run();
+    scratch.write("hotspots/phrases.csv", "coral reef\n");
+    let before = scratch.files(".");
+    for call in [
+        "mine hotspots/documents.csv",
+        "mine ./hotspots/../hotspots/corpus/papers.parquet",
+        "mine planted.txt --dictionary hotspots/phrases.csv",
+    ] {
+        scratch.fails(call, 1, &["overwrite or remove", "--out"]);
+        assert!(scratch.files(".") == before, "{call}");
+    }
+}
+
+#[test]
+fn any_command_gives_back_the_files_of_an_interrupted_swap() {
+    let scratch = Scratch::with_run();
+    for call in [
+        "report hotspots",
+        "infer hotspots planted.txt",
+        "export hotspots --out arrays",
+    ] {
+        scratch.write(".redian-partial-killed/lock", "");
+        scratch.write(".redian-partial-killed/old/hotspots/notes.txt", call);
+        scratch.ok(call);
+        assert_eq!(scratch.read("hotspots/notes.txt"), call);
+        std::fs::remove_file(scratch.path("hotspots/notes.txt")).unwrap();
+    }
+}
+
+#[test]
 fn figures_and_tables_that_no_longer_apply_vanish_and_the_users_stay() {
     let scratch = Scratch::with_run();
     let fresh = scratch.files("hotspots");

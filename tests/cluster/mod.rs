@@ -1,6 +1,7 @@
 //! Real coordinators and workers, on ports of 127.0.0.1 that the system picks.
 
 mod access;
+mod damage;
 mod faults;
 mod protocol;
 mod queue;

@@ -40,7 +40,10 @@ fn jobs_wait_their_turn_and_can_be_cancelled_and_deleted() {
     );
     cluster.fails("jobs fetch 1", &["job 1 was cancelled"]);
     assert_eq!(names(&scratch, "state/jobs"), ["2", "4"]);
-    assert_eq!(names(&scratch, "state/jobs/4"), ["corpus", "model-0"]);
+    assert_eq!(
+        names(&scratch, "state/jobs/4"),
+        ["corpus", "job", "model-0"]
+    );
 
     cluster.ok("jobs delete 4");
     assert_eq!(
@@ -180,11 +183,13 @@ fn damaged_files_cost_time_or_their_own_job() {
     cluster.restart();
     let _worker = cluster.worker("a");
     cluster.fails("jobs watch 1", &["work/records"]);
-    cluster.fails("jobs watch 2", &["work/shards", "damaged"]);
-    cluster.ok("jobs watch 3");
-    cluster.ok("jobs fetch 3 --out remote");
-    scratch.assert_same_results("local", "remote");
-    assert_eq!(names(&scratch, "state/jobs"), ["3"]);
+    for job in [2, 3] {
+        cluster.ok(&format!("jobs watch {job}"));
+        cluster.ok(&format!("jobs fetch {job} --out remote"));
+        scratch.assert_same_results("local", "remote");
+    }
+    cluster.fails("jobs watch 9", &["missing or damaged", "jobs delete 9"]);
+    assert_eq!(names(&scratch, "state/jobs"), ["2", "3", "9"]);
     assert!(names(&scratch, "state/uploads").is_empty());
 }
 
@@ -202,9 +207,7 @@ fn a_folder_that_is_in_use_newer_or_foreign_is_refused() {
     let mut database = fs::read(scratch.path("state/jobs.sqlite")).unwrap();
     database[63] += 1;
     scratch.write("state/jobs.sqlite", database);
-    scratch.fails(&start("state"), 1, &["format 2", "upgrade"]);
-    scratch.write("state/jobs.sqlite", "no database".repeat(100));
-    scratch.fails(&start("state"), 1, &["jobs.sqlite", "restore"]);
+    scratch.fails(&start("state"), 1, &["format 3", "upgrade"]);
 
     scratch.write("mine/uploads/thesis.txt", "the user's own");
     scratch.fails(&start("mine"), 1, &["a folder of its own"]);
@@ -213,9 +216,15 @@ fn a_folder_that_is_in_use_newer_or_foreign_is_refused() {
 
 /// The folder that `tests/fixtures/make-state.sh` made, as an earlier release left it.
 #[test]
-fn a_folder_of_format_1_keeps_its_result_and_its_unfinished_job_starts_from_its_records() {
+fn a_folder_of_any_format_keeps_its_result_and_its_unfinished_job_starts_from_its_records() {
+    ["state-1", "state-2"].into_iter().for_each(resume_fixture);
+}
+
+fn resume_fixture(name: &str) {
     let scratch = Scratch::new();
-    let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/state-1");
+    let fixture = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("tests/fixtures")
+        .join(name);
     let copied = scratch
         .program("cp")
         .arg("-R")

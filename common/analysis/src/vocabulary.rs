@@ -2,7 +2,7 @@
 
 use redian_hotspots::is_chinese;
 use redian_model::Fitted;
-use redian_text::{Cut, TextSettings, VocabularyEntry};
+use redian_text::{Cut, Findings, TextSettings, VocabularyEntry};
 use serde::{Deserialize, Serialize};
 
 use crate::MOST_ROWS;
@@ -14,6 +14,8 @@ const EXAMPLES: usize = 10;
 pub struct Vocabulary {
     pub settings: TextSettings,
     pub has_chinese: bool,
+    /// The records' languages, and the recurring sentences that were removed.
+    pub findings: Findings,
     pub kept: u64,
     /// The first [`MOST_ROWS`] of the words that were kept.
     pub first: Vec<VocabularyEntry>,
@@ -43,6 +45,7 @@ impl Vocabulary {
         Self {
             settings: fitted.text_settings.clone(),
             has_chinese: fitted.pipeline.words().iter().any(|word| is_chinese(word)),
+            findings: fitted.pipeline.findings().clone(),
             kept: kept as u64,
             first: entries[..kept.min(MOST_ROWS)].to_vec(),
             cut,

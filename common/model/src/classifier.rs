@@ -11,7 +11,7 @@ use redian_lda::TopicModel;
 use redian_text::{Gram, Pipeline};
 use serde::{Deserialize, Serialize};
 
-use crate::frozen::{self, Frozen};
+use crate::frozen;
 use crate::workspace::{self, NEW, SCRATCH, Workspace};
 use crate::{Embedded, Error, Result};
 

@@ -17,6 +17,11 @@ use crate::scheduler::Vocabulary;
 use crate::{Error, Result};
 
 impl JobFolder {
+    /// The size of the records that are to be modelled.
+    pub fn record_bytes(&self) -> u64 {
+        self.shards.last().map_or(0, |shard| shard.bytes.end)
+    }
+
     /// Each record's token ids, once a job has saved them.
     pub fn token_ids(
         &self,

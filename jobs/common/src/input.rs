@@ -13,6 +13,7 @@ const BATCH_RECORDS: usize = 4096;
 const BATCH_BYTES: usize = 32 << 20;
 
 /// What the inputs hold at one place.
+#[allow(clippy::large_enum_variant, reason = "nearly all are papers")]
 pub enum Input {
     Paper(Paper),
     Dropped(Dropped),

@@ -23,6 +23,31 @@ pub fn limit() -> Result<u64> {
     Ok(limits.into_iter().flatten().min().unwrap_or(u64::MAX))
 }
 
+/// Refuses at once a job whose texts would not fit under `ulimit -v`. Past that limit, an
+/// allocation ends the process with no message of ours.
+pub fn check_room_for_text(bytes: u64) -> Result<()> {
+    /// jieba's dictionary, the clusters' graph and the report, on any corpus.
+    const FIXED: u64 = 250_000_000;
+    let in_use = || {
+        let status = read_to_string("/proc/self/status").ok()?;
+        let kibibytes = status.split_once("VmSize:")?.1.split_whitespace().next()?;
+        Some(1024 * kibibytes.parse::<u64>().ok()?)
+    };
+    let Some((limit, in_use)) = address_space_limit().zip(in_use()) else {
+        return Ok(());
+    };
+    let needed = in_use + FIXED + 3 * bytes;
+    if needed <= limit {
+        return Ok(());
+    }
+    Err(Error::Failed(format!(
+        "preparing these texts needs about {} MB of memory, and `ulimit -v` allows {} MB; raise the \
+         limit, use fewer --threads, or run the job on a cluster with `redian submit`",
+        needed.div_ceil(1_000_000),
+        limit / 1_000_000
+    )))
+}
+
 fn address_space_limit() -> Option<u64> {
     let limits = read_to_string("/proc/self/limits").ok()?;
     let (_, values) = limits.split_once("Max address space")?;

@@ -52,6 +52,7 @@ impl LocalJob {
 
     /// Writes a model of any kind, from the records in the folder.
     pub fn fit(mut self, options: &Options, mut folder: JobFolder) -> Result<Timing> {
+        memory::check_room_for_text(folder.record_bytes())?;
         if !options.is_embedded() {
             return Ok(self.run(folder, None)?.0);
         }

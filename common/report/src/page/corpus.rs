@@ -9,10 +9,14 @@ use crate::Report;
 use crate::language::{plural, say};
 use crate::numbers::{grouped, plain};
 
+const MOST_SENTENCES: usize = 200;
+
 pub struct Corpus {
     pub read: Vec<Fact>,
     pub dropped: Vec<Fact>,
     pub cut_words: Vec<Fact>,
+    /// Each recurring sentence that was removed, after the number of its uses.
+    pub sentences: Vec<(String, String)>,
     /// Which documents the trends leave out.
     pub undated: String,
 }
@@ -31,6 +35,10 @@ pub fn describe(report: &Report) -> Corpus {
         read: read(report),
         dropped: dropped.collect(),
         cut_words: cut_words(report),
+        sentences: (report.vocabulary.findings.sentences.iter())
+            .take(MOST_SENTENCES)
+            .map(|(sentence, count)| (grouped(*count), sentence.clone()))
+            .collect(),
         undated: undated(report),
     }
 }
@@ -76,6 +84,7 @@ fn read(report: &Report) -> Vec<Fact> {
                 overview.documents,
             )
         }),
+        languages(report),
         if_any(report.t("Without a year", "没有年份"), ranking.undated),
         if_any(
             report.t("With a count of citations", "有被引次数"),
@@ -92,6 +101,16 @@ fn read(report: &Report) -> Vec<Fact> {
         )),
     ];
     all.into_iter().flatten().collect()
+}
+
+fn languages(report: &Report) -> Option<Fact> {
+    let others = report.vocabulary.findings.other_languages();
+    let named = (others.iter()).map(|(it, count)| format!("{} ({})", it.name(), grouped(*count)));
+    (!others.is_empty()).then(|| Fact {
+        name: report.t("In neither English nor Chinese", "中英文以外的语种"),
+        value: grouped(others.iter().map(|(_, count)| count).sum()),
+        note: report.language.list(named),
+    })
 }
 
 fn name_of_cause(report: &Report, cause: Cause) -> &'static str {

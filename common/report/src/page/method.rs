@@ -1,8 +1,9 @@
 //! How this run was made, as a paper would say it. It mentions only the steps that were done.
 
+mod corpus;
 mod themes;
 
-use redian_analysis::{Cause, Embeddings};
+use redian_analysis::Embeddings;
 use redian_hotspots::{RankBy, TINY_DOCUMENTS};
 use redian_lda::LONGEST_SEGMENT;
 use redian_model::VectorSource;
@@ -11,7 +12,7 @@ use super::choice;
 use super::references::{self, Work};
 use crate::Report;
 use crate::language::say;
-use crate::numbers::{fixed, grouped, plain, span};
+use crate::numbers::{fixed, plain, span};
 
 pub struct Method {
     pub paragraphs: Vec<String>,
@@ -55,149 +56,6 @@ impl Writer<'_> {
             self.references.len() - 1
         });
         format!("[{}]", place + 1)
-    }
-
-    fn corpus(&self) -> Vec<String> {
-        let (overview, language) = (self.report.overview, self.report.language);
-        let (documents, version) = (grouped(overview.documents), env!("CARGO_PKG_VERSION"));
-        let period = self.report.period().map_or(String::new(), |period| {
-            say!(language, " published in {period}", " {period} 年发表的")
-        });
-        let mut sentences = vec![say!(
-            language,
-            "We analysed {documents} documents{period} with redian {version}.",
-            "本研究使用 redian {version} 对{period} {documents} 篇文献进行分析。",
-        )];
-        if overview.dropped > 0 {
-            let count = |cause| {
-                self.report
-                    .left_out
-                    .by_cause
-                    .get(&cause)
-                    .map_or(0, |all| all.0)
-            };
-            let (duplicates, notices) = (count(Cause::Duplicate), count(Cause::Notice));
-            let records = grouped(overview.documents.saturating_add(overview.dropped));
-            let unusable = overview.dropped.saturating_sub(duplicates + notices);
-            let removed = [
-                (duplicates, self.report.t("as duplicates", "重复记录")),
-                (
-                    notices,
-                    self.report.t(
-                        "as notices (calls for papers, errata and the like)",
-                        "征稿启事、会议消息等非研究性文献",
-                    ),
-                ),
-                (
-                    unusable,
-                    self.report.t("for lack of usable text", "无可用文本的记录"),
-                ),
-            ];
-            let removed =
-                removed
-                    .into_iter()
-                    .filter(|(count, _)| *count > 0)
-                    .map(|(count, why)| {
-                        let count = grouped(count);
-                        say!(language, "{count} {why}", "{why} {count} 条")
-                    });
-            let removed = Vec::from_iter(removed).join(self.report.t(" and ", "、"));
-            sentences.push(say!(
-                language,
-                "Of the {records} records read, we removed {removed}.",
-                "原始记录共 {records} 条，剔除{removed}。",
-            ));
-        }
-        sentences
-    }
-
-    fn words(&self) -> Vec<String> {
-        let (report, language) = (self.report, self.report.language);
-        let settings = &report.vocabulary.settings;
-        let has_chinese = report.vocabulary.has_chinese;
-        let jieba = if has_chinese {
-            report.t(" (Chinese with jieba)", "（中文使用 jieba）")
-        } else {
-            ""
-        };
-        let mut sentences = vec![if settings.pretokenized {
-            say!(
-                language,
-                "The texts had been split into words beforehand.",
-                "文本已预先分词。"
-            )
-        } else {
-            say!(
-                language,
-                "The available titles, abstracts and keywords were split into words{jieba}, keeping author keywords and frequent phrases whole, and general and academic stop words were removed.",
-                "对题名、摘要和关键词进行分词{jieba}，作者关键词和高频短语保持完整，并去除通用停用词和学术停用词。",
-            )
-        }];
-        // A model with a random start may be older than the merging of acronyms.
-        if !settings.pretokenized && report.training.clustering.is_some() {
-            sentences.push(say!(
-                language,
-                "An acronym that the texts defined was counted with its long form.",
-                "文中定义的缩写与其全称合并计数。",
-            ));
-        }
-        if settings.nouns && has_chinese {
-            sentences.push(say!(
-                language,
-                "Of the Chinese words, only nouns, by jieba's parts of speech, and keywords were kept.",
-                "中文词仅保留名词（依据 jieba 的词性标注）和关键词。",
-            ));
-        }
-        let lists = [
-            (&settings.dictionary, report.t("terms", "术语表")),
-            (&settings.stop_words, report.t("stop words", "停用词表")),
-            (&settings.synonyms, report.t("synonyms", "同义词表")),
-        ];
-        let used = lists.into_iter().filter(|(lines, _)| !lines.is_empty());
-        let lists = language.list(used.map(|(_, name)| name));
-        if !lists.is_empty() {
-            sentences.push(say!(
-                language,
-                "We added our own {lists}.",
-                "另使用了自建的{lists}。"
-            ));
-        }
-        let rare = settings.min_df.filter(|&least| least > 1).map(|least| {
-            say!(
-                language,
-                "in fewer than {least} documents",
-                "文献频次低于 {least} 篇"
-            )
-        });
-        let common = settings
-            .max_df
-            .filter(|&most| most < 1.0)
-            .map(|most| plain(100.0 * most) + "%")
-            .map(|most| {
-                say!(
-                    language,
-                    "in more than {most} of the documents",
-                    "见于 {most} 以上文献"
-                )
-            });
-        let cuts = Vec::from_iter(rare.into_iter().chain(common)).join(report.t(" or ", "或"));
-        if !cuts.is_empty() {
-            sentences.push(say!(
-                language,
-                "Words found {cuts} were left out.",
-                "剔除{cuts}的词。"
-            ));
-        }
-        let (tokens, words) = (
-            grouped(report.overview.tokens),
-            grouped(report.overview.vocabulary),
-        );
-        sentences.push(say!(
-            language,
-            "This gave {tokens} tokens of {words} distinct words.",
-            "最终得到 {words} 个词，共 {tokens} 词次。",
-        ));
-        sentences
     }
 
     fn model(&mut self) -> Vec<String> {

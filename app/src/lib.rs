@@ -1,0 +1,1 @@
+//! The whole job in a browser, served to this machine alone.

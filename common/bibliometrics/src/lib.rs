@@ -1,0 +1,1 @@
+//! Who publishes in a field, where, what they cite, and the networks of these.

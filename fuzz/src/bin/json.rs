@@ -1,0 +1,4 @@
+//! JSON, and JSON Lines.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| redian_fuzz::read("a.json", bytes));
