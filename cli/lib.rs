@@ -1,6 +1,8 @@
 //! The `redian` command: arguments, progress and exit codes. The work is the engine's.
 
+mod check;
 mod classify;
+mod edit;
 mod export;
 mod grid;
 mod infer;
@@ -17,6 +19,7 @@ mod submit;
 mod table;
 mod tokens;
 mod transfer;
+mod update;
 
 use std::ffi::OsString;
 use std::io;
@@ -39,7 +42,13 @@ enum Command {
     /// Write a run's model as NumPy files
     Export(export::Arguments),
     /// Draw a run's report and tables again, without training
-    Report(report::Arguments),
+    Report(Box<report::Arguments>),
+    /// Merge, split, drop or rename a run's topics, hide a word, move a paper, or undo
+    Edit(edit::Arguments),
+    /// Add papers to a run; its topics keep their numbers, names and edits
+    Update(update::Arguments),
+    /// Draw a sample of each theme's papers to judge, or record your answers
+    Check(check::Arguments),
     /// Train, test or apply a classifier of texts
     #[command(subcommand)]
     Classify(classify::Arguments),
@@ -69,7 +78,10 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Tokens(arguments) => tokens::run(arguments),
         Command::Infer(arguments) => infer::run(arguments),
         Command::Export(arguments) => export::run(arguments),
-        Command::Report(arguments) => report::run(arguments),
+        Command::Report(arguments) => report::run(*arguments),
+        Command::Edit(arguments) => edit::run(arguments),
+        Command::Update(arguments) => update::run(arguments),
+        Command::Check(arguments) => check::run(arguments),
         Command::Classify(arguments) => classify::run(arguments),
         Command::Transfer(arguments) => transfer::run(*arguments),
         Command::Coordinator(options) => services::coordinator(&options),

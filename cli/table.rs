@@ -72,7 +72,7 @@ pub fn print(outcome: &Outcome) -> Result<()> {
         say("\nNo topic is spread over all the papers: the background is probably one more theme.");
     }
     if let Some(choice) = &ranking.choice {
-        say(&explain(choice, ranking.hotspots.len()));
+        say(&explain(choice, outcome.analysis.training.topics));
     }
     let dropped = match overview.dropped {
         0 => String::new(),

@@ -321,7 +321,7 @@ fn an_analysis_read_back_from_json_draws_the_same_files_without_the_model() {
     );
     facts.apply_to(&mut view);
     assert_eq!(view.corpus().unwrap().paper_count(), 201);
-    let analysis = Analysis::of(&view, &facts.analysis_settings()).unwrap();
+    let analysis = Analysis::of(&view, &facts.analysis_settings().unwrap()).unwrap();
     let json = serde_json::to_string(&analysis).unwrap();
     std::fs::remove_dir_all(run).unwrap();
 

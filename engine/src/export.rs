@@ -3,9 +3,10 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use redian_analysis::RunView;
 use redian_job::files::{Followed, write_file};
 use redian_job::{Control, Error, Event, Result, Stage};
-use redian_model::{BLOCK_ROWS, SavedModel, StagedRun};
+use redian_model::StagedRun;
 
 const WORDS: &str = "vocabulary.txt";
 const IDS: &str = "ids.txt";
@@ -16,13 +17,14 @@ const ALPHA: &str = "alpha.npy";
 /// Writes five files in `out`, which may hold others, or four for an embedded topic model, which has
 /// no α. Only an earlier export's are replaced.
 pub fn export(run: &Path, out: &Path, control: &Control) -> Result<()> {
-    let saved = SavedModel::of_run(run)?;
+    let view = RunView::open(run)?;
+    let saved = view.model();
     let (model, words) = (&saved.fitted().model, saved.fitted().pipeline.words());
-    let (topics, documents) = (model.topics() as u64, saved.document_count());
+    let (topics, documents) = (view.revision().width() as u64, saved.document_count());
     check_replaceable(out)?;
     let staged = StagedRun::amend(out)?;
     control.emit(Event::Stage(Stage::Export));
-    let progress = Followed::new(control, 2 * documents.div_ceil(BLOCK_ROWS) + topics);
+    let progress = Followed::new(control, 2 * view.document_blocks() + topics);
     let rows = || {
         let blocks = progress.steps(saved.documents()?);
         Ok::<_, Error>(
@@ -58,16 +60,23 @@ pub fn export(run: &Path, out: &Path, control: &Control) -> Result<()> {
         array(
             ALPHA,
             &[topics],
-            &mut [Ok(model.alpha().to_vec())].into_iter(),
+            &mut [Ok(view.by_number(model.alpha().to_vec()))].into_iter(),
         )?;
     }
-    let phi = (0..model.topics()).map(|topic| Ok(model.word_probabilities(topic)));
+    // A number that an edit has vacated keeps its row and its column.
+    let uniform = || vec![1.0 / words.len() as f64; words.len()];
+    let phi = (0..topics as usize).map(|number| {
+        Ok(view
+            .revision()
+            .topic(number)
+            .map_or_else(uniform, |it| model.word_probabilities(it)))
+    });
     array(
         TOPIC_WORDS,
         &[topics, words.len() as u64],
         &mut progress.steps(phi),
     )?;
-    let mut theta = rows()?.map(|row| Ok(model.topic_weights(&row?.topics)));
+    let mut theta = rows()?.map(|row| Ok(view.by_number(model.topic_weights(&row?.topics))));
     array(DOC_TOPICS, &[documents, topics], &mut theta)?;
     staged.commit()?;
     // Another model's would pass for this one's.

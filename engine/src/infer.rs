@@ -24,7 +24,7 @@ pub fn infer(
     control: &Control,
 ) -> Result<()> {
     let view = RunView::open(run)?;
-    let fitted = view.model().fitted();
+    let fitted = view.trained().fitted();
     control.emit(Event::Stage(Stage::Infer));
     let ((segmenter, encoder), inference) = rayon::join(
         || {
@@ -33,20 +33,34 @@ pub fn infer(
                 Encoder::new(&fitted.pipeline),
             )
         },
-        || Inference::of(view.model()),
+        || Inference::of(view.trained()),
     );
     let (inference, background) = (inference?, view.background()?);
     let cut_words = CutWords::new(view.vocabulary());
     let block = |records: &[Record]| {
         let shard = segmenter.segment(0, records);
         let texts = encoder.sentences(&shard);
-        let row =
-            |(record, text): (&Record, &Sentences)| DocumentRow::new(record, inference.infer(text));
-        let rows: Vec<DocumentRow> = records.iter().zip(&texts).map(row).collect();
+        let row = |(record, text): (&Record, &Sentences)| {
+            let row = DocumentRow::new(record, inference.infer(text));
+            let topics = view.revision().apply(&row, &text.words);
+            (
+                topics.is_none(),
+                DocumentRow {
+                    topics: topics.unwrap_or_default(),
+                    ..row
+                },
+            )
+        };
+        let (are_dropped, rows): (Vec<_>, Vec<_>) = records.iter().zip(&texts).map(row).unzip();
         let mut listed = view.list(&rows, background);
         let counts = texts.iter().zip(encoder.unseen_words(&shard, &cut_words));
-        for (document, (text, unseen)) in listed.iter_mut().zip(counts) {
+        for ((document, is_dropped), (text, unseen)) in
+            listed.iter_mut().zip(are_dropped).zip(counts)
+        {
             document.count_words(text.words.len(), unseen);
+            if is_dropped {
+                (document.topics, document.background) = ([None; 3], None);
+            }
         }
         let without_words = texts.iter().filter(|text| text.words.is_empty());
         (tables::listed(&listed).csv_rows(), without_words.count())

@@ -2,6 +2,8 @@
 //!
 //! This is the one crate that a program needs: it also names the jobs that have crates of their own.
 
+mod check;
+mod edit;
 mod export;
 mod held;
 mod infer;
@@ -10,27 +12,33 @@ mod names;
 mod papers;
 mod records;
 mod report;
+mod sheet;
 mod tokens;
+mod update;
 mod weights;
 
+pub use check::{record_check, sample_to_check};
+pub use edit::{edit, edits};
 pub use export::export;
 pub use infer::infer;
 pub use mine::mine;
 pub use papers::papers;
 pub use records::records;
+pub use redian_analysis::edits::Edit;
 pub use redian_analysis::{Analysis, RunView};
 pub use redian_classifiers as classify;
 pub use redian_cluster as cluster;
 pub use redian_hotspots::{Hotspot, Periods, RankBy, Ranking};
 pub use redian_job::{
-    Control, Error, Event, InputOptions, Lang, ModelKind, Options, Order, ReportOptions, Result,
-    Stage, VocabularyOptions, thread_pool,
+    Change, Colours, Control, Error, Event, FigureFormat, InputOptions, Lang, ModelKind, Options,
+    Order, ReportOptions, Result, Stage, VocabularyOptions, thread_pool,
 };
 pub use redian_lda::InstructionSet;
 pub use redian_model::{Choice, Reason, discard_unfinished};
 pub use redian_proto::{ChooseBy, Detail, Start, Topics};
-pub use redian_run::{Outcome, RunFacts, Seconds, publish};
+pub use redian_run::{OpenRun, Outcome, RunFacts, Seconds, publish};
 pub use redian_train::counts;
 pub use report::report;
 pub use tokens::{sentences, tokens};
+pub use update::{UpdateOptions, update};
 pub use weights::{check_run, document_lengths, topic_weights};

@@ -7,7 +7,7 @@ use redian_coordinator::{JobFolder, Spool};
 use redian_job::input::Input;
 use redian_job::{Control, Event, Options, Result, Stage};
 use redian_model::StagedRun;
-use redian_run::{Outcome, Request, publish};
+use redian_run::{Outcome, Request, claim, publish};
 use redian_train::LocalJob;
 
 /// Mines the hotspots of `inputs` into the RUN folder `out`. With [`Options::from`], the papers are
@@ -18,10 +18,16 @@ pub fn mine(
     options: &Options,
     control: &Control,
 ) -> Result<Outcome> {
+    // No other command may change the papers that this one reads and then replaces.
+    let replaces_source = options
+        .from
+        .as_ref()
+        .is_some_and(|from| out.exists() && from.canonicalize().ok() == out.canonicalize().ok());
+    let claim = replaces_source.then(|| claim(out, control)).transpose()?;
     let mut request = Request::new(inputs, Some(out), options, control)?;
     let pool = Arc::new(options.thread_pool()?);
     let job = LocalJob::new(request.spec.clone(), &pool, control)?;
-    let run = StagedRun::begin(out)?;
+    let run = StagedRun::begin(out)?.holding(claim);
     // One of the pool's own threads does the coordinator's part, so no more than `--threads` are
     // ever busy, and a sweep wakes no thread but those that sample.
     pool.install(|| {
@@ -34,8 +40,15 @@ pub fn mine(
         })?;
         let mut facts = request.facts;
         facts.read.notices = spool.notices();
-        facts.read.duplicates = spool.finish()?.duplicates;
+        let spooled = spool.finish()?;
+        facts.read.duplicates = spooled.duplicates;
         control.emit(Event::Summary(facts.read.to_string()));
+        if !facts.options.report.selection().is_empty() {
+            control.emit(Event::Summary(format!(
+                "  Selected: {}; dropped.csv lists the others",
+                spooled.documents
+            )));
+        }
 
         let folder = JobFolder::open(&run.scratch_dir(), vec![run.model_dir()])?;
         let timing = job.fit(&facts.options, folder.with_corpus(run.corpus_dir()))?;

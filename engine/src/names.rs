@@ -6,30 +6,24 @@ use std::path::Path;
 use redian_job::{Error, Result};
 use redian_report::unguard;
 
-/// A line's number, its topic and its name, as they are written.
-type Entry = (u64, String, String);
+use crate::sheet::{self, Row};
 
 /// Reads a table with the columns `topic` and `name`, or lines of a number and a name. A topic
 /// whose name is blank or absent keeps the automatic one.
-pub fn read(path: &Path, topics: usize) -> Result<BTreeMap<usize, String>> {
-    let text = redian_records::read_text(path)?
-        .replace("\r\n", "\n")
-        .replace('\r', "\n");
-    let is_header = |row: &[String]| columns(row.iter().map(String::as_str)).is_some();
-    let table = redian_records::find_separator(&text, is_header)
-        .filter(char::is_ascii)
-        .and_then(|separator| under_header(&text, separator as u8));
+pub fn read(path: &Path, numbers: &[usize]) -> Result<BTreeMap<usize, String>> {
+    let text = sheet::text(path)?;
+    let table = sheet::rows(&text, [["topic", "主题"], ["name", "名称"]]);
     let mut names = BTreeMap::new();
-    for (line, topic, name) in table.unwrap_or_else(|| without_header(&text)) {
+    for (line, [topic, name]) in table.unwrap_or_else(|| without_header(&text)) {
         let refuse =
             |problem: String| Error::Failed(format!("{}:{line}: {problem}", path.display()));
         if topic.is_empty() && name.is_empty() {
             continue;
         }
-        let Some(topic) = topic.parse().ok().filter(|&topic: &usize| topic < topics) else {
+        let Some(topic) = topic.parse().ok().filter(|topic| numbers.contains(topic)) else {
             return Err(refuse(format!(
                 "no topic has this number; give the columns topic and name, with topics from 0 to {} as in hotspots.csv",
-                topics - 1
+                numbers[numbers.len() - 1]
             )));
         };
         let name = unguard(&name)
@@ -46,35 +40,7 @@ pub fn read(path: &Path, topics: usize) -> Result<BTreeMap<usize, String>> {
     Ok(names)
 }
 
-/// The places of the topic and the name, if this row is the header.
-fn columns<'a>(row: impl Iterator<Item = &'a str>) -> Option<(usize, usize)> {
-    let cells = Vec::from_iter(row.map(|cell| cell.trim().to_lowercase()));
-    let column = |headers: [&str; 2]| cells.iter().position(|cell| headers.contains(&&**cell));
-    column(["topic", "主题"]).zip(column(["name", "名称"]))
-}
-
-fn under_header(text: &str, delimiter: u8) -> Option<Vec<Entry>> {
-    let mut reader = csv::ReaderBuilder::new();
-    reader
-        .delimiter(delimiter)
-        .has_headers(false)
-        .flexible(true)
-        .trim(csv::Trim::All);
-    // Text in memory, in rows of any width, gives no error.
-    let mut rows = reader.from_reader(text.as_bytes()).into_records().flatten();
-    let (topic, name) = rows.find_map(|row| columns(row.iter()))?;
-    let entry = |row: csv::StringRecord| {
-        let cell = |column| row.get(column).unwrap_or_default().to_owned();
-        (
-            row.position().map_or(0, csv::Position::line),
-            cell(topic),
-            cell(name),
-        )
-    };
-    Some(rows.map(entry).collect())
-}
-
-fn without_header(text: &str) -> Vec<Entry> {
+fn without_header(text: &str) -> Vec<Row<2>> {
     let is_mark = |c: char| ",;:=，；：、".contains(c);
     let is_blank = |c: char| c.is_whitespace() || c == '"';
     let is_padding = |c: char| is_mark(c) || is_blank(c);
@@ -86,8 +52,7 @@ fn without_header(text: &str) -> Vec<Entry> {
         let name = rest.strip_prefix(is_mark).unwrap_or(rest);
         (
             number,
-            topic.to_owned(),
-            name.trim_start_matches(is_blank).to_owned(),
+            [topic, name.trim_start_matches(is_blank)].map(String::from),
         )
     };
     (1..).zip(text.lines()).map(entry).collect()

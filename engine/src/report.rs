@@ -2,10 +2,9 @@
 
 use std::path::Path;
 
-use redian_analysis::RunView;
-use redian_job::{Control, Event, ReportOptions, Result};
-use redian_model::StagedRun;
-use redian_run::{Outcome, RunFacts, publish_view};
+use redian_analysis::edits::{Edit, TopicName};
+use redian_job::{Control, Error, ReportOptions, Result};
+use redian_run::{OpenRun, Outcome, claim};
 
 use crate::names;
 
@@ -16,21 +15,33 @@ pub fn report(
     names: Option<&Path>,
     control: &Control,
 ) -> Result<Outcome> {
-    let view = RunView::open(run)?;
-    let mut facts = earlier_facts(run, control);
-    facts.seconds.report = 0.0;
-    facts.change_report(options);
-    if let Some(path) = names {
-        facts.names = names::read(path, view.topics())?;
+    options.validate()?;
+    let claim = claim(run, control)?;
+    let mut open = OpenRun::new(run, control)?;
+    open.facts.seconds.report = 0.0;
+    open.facts.change_report(options);
+    open.log.show = open.log.show.changed_by(&options.selection());
+    let mut view = open.view(None)?;
+    if let Some(topic) = options
+        .presentation()?
+        .lines
+        .into_iter()
+        .find(|&topic| view.revision().topic(topic).is_none())
+    {
+        return Err(Error::Failed(format!(
+            "--lines: there is no topic {topic}; hotspots.csv lists the topics"
+        )));
     }
-    publish_view(StagedRun::redraw(run)?, view, &facts, control)
-}
-
-/// The model alone is enough for a report.
-fn earlier_facts(run: &Path, control: &Control) -> RunFacts {
-    RunFacts::of_run(run).unwrap_or_else(|cause| {
-        let warning = format!("{cause}; the new one has only what the model tells");
-        control.emit(Event::Warning(warning));
-        RunFacts::default()
-    })
+    if let Some(path) = names {
+        let names = names::read(path, view.numbers())?;
+        if names != *view.revision().names() {
+            let names = names
+                .into_iter()
+                .map(|(topic, name)| TopicName { topic, name });
+            view = open.view(Some(Edit::Names {
+                names: names.collect(),
+            }))?;
+        }
+    }
+    open.redraw(view, claim, control)
 }

@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
+use redian_analysis::RunView;
 use redian_job::input::{for_each_batch, without_text};
 use redian_job::{Control, Event, InputOptions, Result, Stage};
-use redian_model::SavedModel;
+use redian_model::{DocumentRow, SavedModel};
 use redian_records::Record;
 use redian_text::{Encoder, Segmenter, Sentences};
 use redian_train::Inference;
@@ -18,7 +19,8 @@ pub fn check_run(run: &Path) -> Result<()> {
     Ok(())
 }
 
-/// K, and all of θ for every record, a row after a row; NaN where the model knows no word.
+/// K, and all of θ for every record, a row after a row; NaN where the model knows no word, or
+/// the record belongs to a dropped topic. A number that an edit has vacated has 0.
 /// Runs on the caller's rayon pool.
 pub fn topic_weights(
     run: &Path,
@@ -26,19 +28,28 @@ pub fn topic_weights(
     options: &InputOptions,
     control: &Control,
 ) -> Result<(usize, Vec<f64>)> {
-    let saved = SavedModel::of_run(run)?;
-    let (fitted, model) = (saved.fitted(), &saved.fitted().model);
+    let view = RunView::open(run)?;
+    let (fitted, model, width) = (
+        view.trained().fitted(),
+        &view.model().fitted().model,
+        view.revision().width(),
+    );
     control.emit(Event::Stage(Stage::Infer));
     let segmenter = Segmenter::new(fitted.pipeline.lexicon());
     let encoder = Encoder::new(&fitted.pipeline);
-    let inference = Inference::of(&saved)?;
-    let row = |text: Sentences| match text.words.is_empty() {
-        true => vec![f64::NAN; model.topics()],
-        false => model.topic_weights(&inference.infer(&text)),
+    let inference = Inference::of(view.trained())?;
+    let row = |(record, text): (&Record, Sentences)| {
+        let topics = view.revision().apply(
+            &DocumentRow::new(record, inference.infer(&text)),
+            &text.words,
+        );
+        (topics.filter(|_| !text.words.is_empty())).map_or(vec![f64::NAN; width], |it| {
+            view.by_number(model.topic_weights(&it))
+        })
     };
     let block = |records: &[Record]| {
         let documents = encoder.sentences(&segmenter.segment(0, records));
-        documents.into_iter().flat_map(row)
+        Vec::from_iter(records.iter().zip(documents).flat_map(row))
     };
     let mut weights = Vec::new();
     let reading = options.read_options(fitted.text_settings.pretokenized);
@@ -46,14 +57,14 @@ pub fn topic_weights(
         weights.par_extend(batch.par_chunks(RECORDS_A_TASK).flat_map_iter(block));
         Ok(())
     })?;
-    Ok((model.topics(), weights))
+    Ok((width, weights))
 }
 
 /// The sum of each training document's expected counts: its tokens, or its segments under
 /// sentence LDA, less the counts that were too small to keep.
 pub fn document_lengths(run: &Path, control: &Control) -> Result<Vec<f64>> {
     let mut lengths = Vec::new();
-    for block in SavedModel::of_run(run)?.documents()? {
+    for block in RunView::open(run)?.documents()? {
         control.check()?;
         for row in block?()? {
             lengths.push(row.topics.0.iter().map(|cell| f64::from(cell.1)).sum());

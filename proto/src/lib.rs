@@ -18,7 +18,7 @@ pub mod v1;
 pub use method::{ChooseBy, Detail, Start};
 pub use numbering::{Numbering, TokenCounts};
 pub use packed::SharedPlan;
-pub use spec::{Fit, JobSpec};
+pub use spec::{EarlierModel, Fit, JobSpec};
 pub use task::{Broadcast, Outcome, Reply, ShardSize, Task, TaskId, Work};
 pub use topics::Topics;
 

@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 use crate::{Fit, JobSpec, Topics};
 
 const USUAL_RESAMPLES: u32 = 5;
+const MOST_THEMES: usize = 500;
+const MOST_THEME_WORDS: usize = 100;
 const MOST_RESAMPLES: u32 = 1000;
 
 #[derive(ValueEnum, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -45,7 +47,7 @@ impl JobSpec {
             || fit.alpha.or(fit.beta).is_some()
             || fit.fixed_priors
             || fit.learn_beta;
-        let is_plain = sets_sampler || self.text.pretokenized;
+        let is_plain = (sets_sampler || self.text.pretokenized) && fit.themes.is_empty();
         let start = fit.start.unwrap_or(if is_plain {
             Start::Random
         } else {
@@ -92,6 +94,26 @@ impl Fit {
         } else if is_several && self.choose_by == Some(ChooseBy::Themes) {
             "a list or range of K is chosen from by perplexity; leave out --choose-by, or --topics"
                 .into()
+        } else if !self.themes.is_empty() && !self.starts_from_themes() {
+            "--themes needs a start from themes; leave out --start random and --model etm".into()
+        } else if self.themes.len() > MOST_THEMES
+            || self
+                .themes
+                .iter()
+                .any(|it| it.words.len() > MOST_THEME_WORDS)
+        {
+            format!("--themes takes at most {MOST_THEMES} themes of {MOST_THEME_WORDS} words each")
+        } else if !self.themes.is_empty()
+            && self
+                .topics
+                .named()
+                .iter()
+                .any(|&it| it <= self.themes.len())
+        {
+            format!(
+                "--topics counts your {} themes and the background; ask for more, or leave it out",
+                self.themes.len()
+            )
         } else if self.resamples() > MOST_RESAMPLES {
             format!("--resamples must be at most {MOST_RESAMPLES}")
         } else if self.resamples() > 0 && !self.starts_from_themes() {

@@ -47,7 +47,7 @@ pub struct Listing {
     pub documents: u32,
     /// Empty for rows of counts.
     pub entries: Vec<Entry>,
-    /// One for each record among the entries, if the job screens them.
+    /// One for each record among the entries.
     pub screenings: Vec<Screening>,
     /// By the places of their records in `entries`, if the job keeps a corpus.
     pub details: BTreeMap<u32, Details>,
@@ -58,13 +58,20 @@ pub struct Listing {
 pub struct Screening {
     pub notice: Option<Notice>,
     pub sentences: SentenceKeys,
+    /// Why the user's selection leaves it out, if it does.
+    pub unselected: Option<String>,
 }
 
 impl Screening {
-    pub fn of(paper: &Paper) -> Self {
+    pub fn of(paper: &Paper, removes_notices: bool) -> Self {
         Self {
-            notice: Notice::of_paper(paper),
-            sentences: SentenceKeys::of(&paper.record),
+            notice: removes_notices.then(|| Notice::of_paper(paper)).flatten(),
+            sentences: if removes_notices {
+                SentenceKeys::of(&paper.record)
+            } else {
+                SentenceKeys::default()
+            },
+            unselected: paper.unselected.clone(),
         }
     }
 }

@@ -1,8 +1,10 @@
 //! What a job is asked to do with its records.
 
 use std::num::NonZeroUsize;
+use std::sync::Arc;
 
 use redian_lda::{CLUSTERED_SWEEPS, ModelKind, Settings};
+use redian_model::{GivenTheme, Themes};
 use redian_text::TextSettings;
 
 use crate::{ChooseBy, Detail, Start, Topics};
@@ -36,6 +38,21 @@ pub struct Fit {
     pub choose_by: Option<ChooseBy>,
     pub detail: Option<Detail>,
     pub resamples: Option<u32>,
+    /// The themes that the user names by their words.
+    pub themes: Vec<GivenTheme>,
+    /// Set by an update, which runs on one machine.
+    pub earlier: Option<Arc<EarlierModel>>,
+}
+
+/// The model that an update goes on from.
+#[derive(Debug, Default, PartialEq)]
+pub struct EarlierModel {
+    /// With a name and a number for every topic.
+    pub themes: Themes,
+    /// By document of the grown corpus: its topic less one, or None for a new document.
+    pub clusters: Vec<Option<u16>>,
+    /// The number that the first new theme gets.
+    pub next_number: u16,
 }
 
 impl JobSpec {

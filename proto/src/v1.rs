@@ -78,6 +78,12 @@ impl From<JobSpec> for Settings {
             choose_by: ChooseBy::encode(fit.choose_by),
             detail: Detail::encode(fit.detail),
             resamples: fit.resamples,
+            themes: (fit.themes.into_iter())
+                .map(|it| GivenTheme {
+                    name: it.name,
+                    words: it.words,
+                })
+                .collect(),
             seeds: fit.seeds,
             seed: fit.seed,
             sweeps: fit.sweeps,
@@ -127,6 +133,14 @@ impl From<Settings> for JobSpec {
             choose_by: fit.choose_by().decode(),
             detail: fit.detail().decode(),
             resamples: fit.resamples,
+            themes: (fit.themes.into_iter())
+                .map(|it| redian_model::GivenTheme {
+                    name: it.name,
+                    words: it.words,
+                    topic: None,
+                })
+                .collect(),
+            earlier: None,
             topics: fit.size.into(),
             seeds: fit.seeds,
             seed: fit.seed,
@@ -229,14 +243,16 @@ macro_rules! paper_fields {
     ($($field:ident),*; $($detail:ident),*) => {
         impl From<Paper> for Record {
             fn from(paper: Paper) -> Self {
-                Self { $($field: paper.record.$field,)* $($detail: paper.details.$detail),* }
+                Self { unselected: paper.unselected, $($field: paper.record.$field,)* $($detail: paper.details.$detail),* }
             }
         }
 
         impl From<Record> for Paper {
             fn from(from: Record) -> Self {
                 let record = redian_records::Record { $($field: from.$field),* };
-                Self::new(record, Details { $($detail: from.$detail),* })
+                let mut paper = Self::new(record, Details { $($detail: from.$detail),* });
+                paper.unselected = from.unselected;
+                paper
             }
         }
     };

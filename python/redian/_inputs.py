@@ -130,14 +130,21 @@ def as_flags(name: str, value: Any, folder: Path) -> list[str]:
         lines = (line if isinstance(line, str) else ", ".join(line) for line in value)
         (folder / name).write_text("".join(f"{line}\n" for line in lines), encoding="utf-8-sig")
         return [f"{flag}={folder / name}"]
+    if name == "themes":
+        themes = dict(value).items()
+        lines = (f"{it}: {words if isinstance(words, str) else ', '.join(words)}" for it, words in themes)
+        (folder / name).write_text("\n".join(lines), encoding="utf-8-sig")
+        return [f"{flag}={folder / name}"]
+    if name == "years" and isinstance(value, tuple | list):
+        return [f"{flag}={'..'.join('' if year is None else str(year) for year in value)}"]
     if name == "names":
         with (folder / name).open("w", encoding="utf-8-sig", newline="") as file:
             csv.writer(file).writerows([("topic", "name"), *dict(value).items()])
         return [f"{flag}={folder / name}"]
     if isinstance(value, Mapping):
         return [f"{flag}={key}={item}" for key, item in value.items()]
-    if name == "column":
+    if name in ("column", "include", "exclude"):
         return [f"{flag}={item}" for item in value]
-    if isinstance(value, range) and value.step == 1 and value:
+    if isinstance(value, range) and value.step == 1 and value and name != "lines":
         return [f"{flag}={value[0]}..{value[-1]}"]
     return [f"{flag}={','.join(map(str, value))}"]

@@ -18,12 +18,17 @@ __all__ = [
     "check_run",
     "command",
     "document_lengths",
+    "edit",
+    "edits",
     "export",
     "infer",
     "mine",
     "papers",
+    "record_check",
     "report",
+    "sample_to_check",
     "topic_weights",
+    "update",
 ]
 
 _Path: TypeAlias = str | PathLike[str]
@@ -41,6 +46,11 @@ def topic_weights(
     run: _Path, inputs: _Words, flags: _Words, observer: Progress
 ) -> tuple[int, bytearray]: ...
 def document_lengths(run: _Path, observer: Progress) -> bytearray: ...
+def edit(run: _Path, words: _Words, observer: Progress) -> None: ...
+def edits(run: _Path, observer: Progress) -> list[str]: ...
+def update(run: _Path, inputs: _Words, flags: _Words, observer: Progress) -> None: ...
+def sample_to_check(run: _Path, size: int, observer: Progress) -> bytes: ...
+def record_check(run: _Path, answers: _Path, observer: Progress) -> None: ...
 def export(run: _Path, out: _Path, observer: Progress) -> None: ...
 def report(run: _Path, flags: _Words, observer: Progress) -> None: ...
 

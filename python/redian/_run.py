@@ -6,7 +6,6 @@ import shutil
 import weakref
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 from typing import Any, Self, TypeAlias
@@ -82,6 +81,7 @@ class Run:
         _native.check_run(folder)
         self.folder = Path(folder).absolute()
         self._manifest = self._read_manifest()
+        self._export: tuple[bytes | None, list[str], dict[str, Floats]] | None = None
 
     def __repr__(self) -> str:
         return f"redian.load({str(self.folder)!r})"
@@ -175,9 +175,63 @@ class Run:
         return np.frombuffer(weights).reshape(-1, topics)
 
     def report(self, *, progress: bool = False, **options: Any) -> Self:
-        """Draws the report and the tables again, with other `rank_by`, `periods`, `lang` or `names`."""
+        """Draws the report and the tables again, with the flags of `redian report`."""
         with prepare(options) as call, Progress(progress) as observer:
             _native.report(self._same(), call.flags, observer)
+        return self
+
+    def merge(self, *topics: int) -> Self:
+        """Makes one topic of several. The lowest number stays."""
+        return self._edit("merge", "--", *topics)
+
+    def split(self, topic: int, into: int = 2) -> Self:
+        """Cuts a topic by clustering its papers. The largest part keeps its number."""
+        return self._edit("split", f"--into={into}", "--", topic)
+
+    def drop(self, topic: int) -> Self:
+        """Removes a topic. Its papers go to `dropped`."""
+        return self._edit("drop", "--", topic)
+
+    def rename(self, topic: int, name: str) -> Self:
+        """An empty name brings the automatic one back."""
+        return self._edit("rename", "--", topic, name)
+
+    def hide_word(self, *words: str) -> Self:
+        """Takes words out of the names, lists, bursts and networks."""
+        return self._edit("hide-word", "--", *words)
+
+    def move(self, id: str, topic: int) -> Self:
+        """Makes a topic the main one of the paper with this id."""
+        return self._edit("move", "--", id, topic)
+
+    def undo(self) -> Self:
+        """Takes back the last edit."""
+        return self._edit("undo")
+
+    @property
+    def edits(self) -> list[str]:
+        """The edits so far, as `redian edit list` prints them."""
+        return _native.edits(self._same(), Progress(False))
+
+    def update(self, data: Data, *, progress: bool = True, **options: Any) -> Self:
+        """Adds papers. The topics keep their numbers, names and edits."""
+        with prepare(options, data) as call, Progress(progress) as observer:
+            _native.update(self._same(), call.inputs, call.flags, observer)
+        self._manifest, self._export = self._read_manifest(), None
+        return self
+
+    def sample(self, size: int = 10) -> pd.DataFrame:
+        """Random papers of each theme to judge. Fill in `fits`, and give the table to `check`."""
+        table = read_table(_native.sample_to_check(self._same(), size, Progress(False)))
+        return table.astype({"fits": object})
+
+    def check(self, answers: pd.DataFrame | AnyPath) -> Self:
+        """Records which papers of a sample fit their topics, for the report and the draft."""
+        with TemporaryDirectory(prefix="redian-") as name, Progress(False) as observer:
+            if isinstance(answers, pd.DataFrame):
+                answers[["id", "topic", "fits"]].to_csv(Path(name, "answers.csv"), index=False)
+                answers = Path(name, "answers.csv")
+            _native.record_check(self._same(), answers, observer)
         return self
 
     def save(self, folder: AnyPath) -> "Run":
@@ -185,11 +239,15 @@ class Run:
         return Run(shutil.copytree(self._same(), Path(folder)))
 
     def to_pyldavis(self) -> dict[str, Any]:
-        """The arguments of `pyLDAvis.prepare`, under which it keeps the topics' numbers."""
+        """The arguments of `pyLDAvis.prepare`, under which it keeps the topics' numbers.
+
+        A number that an edit has vacated is left out, and those after it move up.
+        """
+        in_use = self.doc_topics.any(axis=0)
         lengths = np.frombuffer(_native.document_lengths(self._same(), Progress(False)))
         return {
-            "topic_term_dists": self.topic_words,
-            "doc_topic_dists": self.doc_topics,
+            "topic_term_dists": self.topic_words[in_use],
+            "doc_topic_dists": self.doc_topics[:, in_use],
             "doc_lengths": np.rint(lengths).clip(min=1),
             "vocab": self.vocabulary,
             "term_frequency": self.table("vocabulary")["count"].to_numpy()[: len(self.vocabulary)],
@@ -197,13 +255,24 @@ class Run:
             "start_index": 0,
         }
 
-    @cached_property
+    def _edit(self, *words: object) -> Self:
+        with Progress(False) as observer:
+            _native.edit(self._same(), [str(word) for word in words], observer)
+        return self
+
+    @property
     def _exported(self) -> tuple[list[str], dict[str, Floats]]:
-        with TemporaryDirectory(prefix="redian-") as name:
-            folder = Path(name)
-            _native.export(self._same(), folder, Progress(False))
-            words = (folder / "vocabulary.txt").read_text(encoding="utf-8").splitlines()
-            return words, {path.stem: np.load(path) for path in folder.glob("*.npy")}
+        """Kept for as long as the edits stay the same."""
+        path = self.folder / "edits.toml"
+        edits = path.read_bytes() if path.is_file() else None
+        if self._export is None or self._export[0] != edits:
+            with TemporaryDirectory(prefix="redian-") as name:
+                folder = Path(name)
+                _native.export(self._same(), folder, Progress(False))
+                words = (folder / "vocabulary.txt").read_text(encoding="utf-8").splitlines()
+                arrays = {path.stem: np.load(path) for path in folder.glob("*.npy")}
+                self._export = (edits, words, arrays)
+        return self._export[1:]
 
     def _file(self, name: str) -> Path:
         path = self._same() / name

@@ -11,8 +11,11 @@ TEXT = (
     *("id", "title", "source", "reason"),
     *("name", "word", "words", "probable_word", "term", "forms"),
     *("phrase", "phrases", "first", "second", "flags", "year_flags", "cut", "terms"),
+    *("abstract", "fits", "group", "keywords", "difference", "theme", "from_theme", "to_theme"),
+    *("period", "from_period", "to_period"),
 )
 WHOLE = ("year", "topic", "topic_2", "topic_3", "near_duplicate_of", "heat_rank", "area")
+WHOLE_IN_NAMES = ("citations", "first_year", "last_year", "cluster", "degree")
 # The apostrophe that keeps a cell from running as a formula in a spreadsheet.
 GUARD = r"^'(?=[\t\r]|\s*[-=+@＝＋－＠])"
 
@@ -28,7 +31,7 @@ def read_table(source: Path | bytes) -> pd.DataFrame:
     for name in table.columns:
         if name in TEXT:
             table[name] = table[name].fillna("").str.replace(GUARD, "", regex=True)
-        elif name in WHOLE and table[name].hasnans:
+        elif name in WHOLE + WHOLE_IN_NAMES and table[name].hasnans:
             table[name] = table[name].astype("Int64")
     return table
 

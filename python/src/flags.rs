@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Command};
 use pyo3::PyResult;
-use redian_engine::{InputOptions, Options, ReportOptions};
+use redian_engine::{Change, InputOptions, Options, ReportOptions};
 
 use crate::call::{UsageError, exception};
 
@@ -35,6 +35,12 @@ pub struct Reporting {
     pub names: Option<PathBuf>,
     #[command(flatten)]
     pub options: ReportOptions,
+}
+
+#[derive(Args)]
+pub struct Editing {
+    #[command(subcommand)]
+    pub change: Change,
 }
 
 pub fn parse<T: Args>(flags: Flags) -> PyResult<T> {

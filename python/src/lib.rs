@@ -36,7 +36,10 @@ mod _native {
         client::Client,
         command,
         counts::{Matrix, Model},
-        runs::{check_run, document_lengths, export, infer, mine, papers, report, topic_weights},
+        runs::{
+            check_run, document_lengths, edit, edits, export, infer, mine, papers, record_check,
+            report, sample_to_check, topic_weights, update,
+        },
         spark::{Host, Partition},
     };
 }

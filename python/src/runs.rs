@@ -7,7 +7,7 @@ use pyo3::types::PyByteArray;
 use redian_engine::{self as engine, thread_pool};
 
 use crate::call::{exception, floats, follow};
-use crate::flags::{self, Flags, Reading, Reporting};
+use crate::flags::{self, Editing, Flags, Reading, Reporting};
 
 #[pyfunction]
 pub fn mine(
@@ -93,5 +93,55 @@ pub fn report(run: PathBuf, flags: Flags, observer: &Bound<PyAny>) -> PyResult<(
     follow(observer, move |control| {
         let report = || engine::report(&run, &options, names.as_deref(), control);
         thread_pool(None)?.install(report).map(drop)
+    })
+}
+
+#[pyfunction]
+pub fn edit(run: PathBuf, words: Flags, observer: &Bound<PyAny>) -> PyResult<()> {
+    let Editing { change } = flags::parse(words)?;
+    follow(observer, move |control| {
+        thread_pool(None)?
+            .install(|| engine::edit(&run, &change, control))
+            .map(drop)
+    })
+}
+
+#[pyfunction]
+pub fn edits(run: PathBuf, observer: &Bound<PyAny>) -> PyResult<Vec<String>> {
+    let edits = follow(observer, move |_| {
+        thread_pool(None)?.install(|| engine::edits(&run))
+    })?;
+    Ok(edits.iter().map(ToString::to_string).collect())
+}
+
+#[pyfunction]
+pub fn update(
+    run: PathBuf,
+    inputs: Vec<PathBuf>,
+    flags: Flags,
+    observer: &Bound<PyAny>,
+) -> PyResult<()> {
+    let options = flags::parse(flags)?;
+    follow(observer, move |control| {
+        engine::update(&run, &inputs, &options, control).map(drop)
+    })
+}
+
+/// Returns CSV.
+#[pyfunction]
+pub fn sample_to_check(run: PathBuf, size: usize, observer: &Bound<PyAny>) -> PyResult<Vec<u8>> {
+    follow(observer, move |control| {
+        let mut csv = Vec::new();
+        thread_pool(None)?.install(|| engine::sample_to_check(&run, size, &mut csv, control))?;
+        Ok(csv)
+    })
+}
+
+#[pyfunction]
+pub fn record_check(run: PathBuf, answers: PathBuf, observer: &Bound<PyAny>) -> PyResult<()> {
+    follow(observer, move |control| {
+        thread_pool(None)?
+            .install(|| engine::record_check(&run, &answers, control))
+            .map(drop)
     })
 }

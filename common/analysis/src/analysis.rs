@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use redian_hotspots::{PASSES, Periods, RankBy, Ranking, map_in_order};
+use redian_hotspots::{Namer, PASSES, Periods, RankBy, Ranking, map_in_order};
 use redian_model::Error;
 use redian_types::{Dropped, Summary};
 use serde::{Deserialize, Serialize};
 
-use crate::{LeftOut, Listing, RunView, Training, Vocabulary};
+use crate::{Field, History, LeftOut, Listing, RunView, ScienceMapping, Training, Vocabulary};
 
 /// So many inputs are named, and the rest are counted.
 const NAMED_INPUTS: usize = 10;
@@ -19,6 +19,8 @@ pub struct Settings {
     /// records do not allow gives way to distinctness.
     pub order: Option<RankBy>,
     pub periods: Periods,
+    /// The fields by whose groups the topics' shares are compared.
+    pub compare: Vec<Field>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -33,6 +35,8 @@ pub struct Analysis {
     pub display_order: RankBy,
     pub listing: Listing,
     pub left_out: LeftOut,
+    pub mapping: ScienceMapping,
+    pub history: History,
 }
 
 /// The size of the corpus, and where it came from.
@@ -57,26 +61,28 @@ impl Analysis {
         settings: &Settings,
         step: &dyn Fn() -> Result<(), E>,
     ) -> Result<Self, E> {
-        let fitted = view.model().fitted();
+        let trained = view.trained();
         let documents = || {
             let blocks = view.documents()?;
             Ok::<_, E>(blocks.map(|block| step().and_then(|()| Ok(block?))))
         };
 
-        let mut ranking = Ranking::of(view.model(), documents)?;
+        let mut ranking =
+            Ranking::with_background(view.model(), view.revision().background(), documents)?;
+        let (background, namer) = (ranking.background_topic, Namer::new(trained)?);
+        let mut names = view.names(&namer);
+        for hotspot in &mut ranking.hotspots {
+            hotspot.name = std::mem::take(&mut names[hotspot.topic]);
+        }
         ranking.sort(settings.order.unwrap_or_default());
         ranking.divide(&settings.periods);
-        for hotspot in &mut ranking.hotspots {
-            if let Some(name) = view.names.get(&hotspot.topic) {
-                hotspot.name.clone_from(name);
-            }
-        }
+        ranking.renumber(view.numbers());
 
         let overview = Overview::of(view);
         let mut listing = Listing::new(overview.documents);
         map_in_order(
             documents()?,
-            |rows| view.list(rows, ranking.background_topic),
+            |rows| view.list(rows, background),
             |listed| {
                 listing.extend(listed);
                 Ok(())
@@ -88,10 +94,15 @@ impl Analysis {
             Ok(())
         })?;
 
+        step()?;
+        let mapping = ScienceMapping::new(view, settings, &ranking, &namer, &mut listing)?;
+
         Ok(Self {
             overview,
-            training: Training::of(fitted, view.model().themes()),
-            vocabulary: Vocabulary::of(fitted),
+            mapping,
+            history: History::of(view)?,
+            training: Training::of(trained.fitted(), trained.themes()),
+            vocabulary: Vocabulary::of(trained.fitted()),
             display_order: settings.order.map_or(RankBy::Heat, |_| ranking.order),
             ranking,
             listing,
@@ -117,7 +128,7 @@ impl Overview {
         if view.inputs.len() > NAMED_INPUTS {
             inputs.push(format!("+{}", view.inputs.len() - NAMED_INPUTS));
         }
-        let (saved, fitted) = (view.model(), view.model().fitted());
+        let (saved, fitted) = (view.model(), view.trained().fitted());
         Self {
             inputs,
             read: view.read.clone(),

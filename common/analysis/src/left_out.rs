@@ -16,6 +16,12 @@ pub enum Cause {
     Empty,
     NoWordLeft,
     Broken,
+    /// By `mine`'s selection.
+    Unselected,
+    /// With a topic that the user dropped.
+    DroppedTopic,
+    /// By `report`'s selection.
+    NotShown,
 }
 
 impl Cause {
@@ -26,6 +32,9 @@ impl Cause {
             ("a notice", Self::Notice),
             ("no title, abstract", Self::Empty),
             ("no word left", Self::NoWordLeft),
+            ("not selected", Self::Unselected),
+            (redian_edits::DROPPED_TOPIC, Self::DroppedTopic),
+            (redian_edits::NOT_SHOWN, Self::NotShown),
         ];
         let known = starts.iter().find(|(start, _)| reason.starts_with(start));
         known.map_or(Self::Broken, |&(_, cause)| cause)
@@ -43,6 +52,10 @@ pub struct LeftOut {
 }
 
 impl LeftOut {
+    pub fn count(&self, cause: Cause) -> u64 {
+        self.by_cause.get(&cause).map_or(0, |(count, _)| *count)
+    }
+
     pub fn extend(&mut self, records: Vec<Dropped>) {
         for record in records {
             let (count, examples) = self.by_cause.entry(Cause::of(&record.reason)).or_default();

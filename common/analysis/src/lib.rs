@@ -5,15 +5,28 @@
 //! dropped records and vocabulary) are read from the view.
 
 mod analysis;
+mod comparison;
+mod evolution;
+mod history;
 mod left_out;
 mod listing;
+mod mapping;
+mod paper_map;
 mod training;
 mod view;
 mod vocabulary;
 
 pub use analysis::{Analysis, Overview, Settings};
+pub use comparison::{Comparison, Field, Group, MOST_GROUPS};
+pub use evolution::{Evolution, PeriodTheme, PeriodThemes};
+pub use history::{Agreement, History, Update};
 pub use left_out::{Cause, LeftOut};
-pub use listing::{Listed, Listing};
+pub use listing::{Citation, Listed, Listing};
+pub use mapping::ScienceMapping;
+pub use paper_map::{Point, Suggestion, map_papers};
+pub use redian_bibliometrics as bibliometrics;
+pub use redian_edits as edits;
+pub use redian_themes::{PaperMap, Succession, Vector};
 pub use training::{Clustering, Embeddings, Priors, Training};
 pub use view::RunView;
 pub use vocabulary::Vocabulary;

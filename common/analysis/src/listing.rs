@@ -3,6 +3,7 @@
 use redian_hotspots::{strongest, strongest_but};
 use redian_lda::TopicModel;
 use redian_model::DocumentRow;
+use redian_types::Paper;
 use serde::{Deserialize, Serialize};
 
 /// The most documents in the page's search.
@@ -23,6 +24,36 @@ pub struct Listed {
     pub background: Option<f64>,
     /// The part of its words that the training papers had.
     pub known: f64,
+    /// Empty without a corpus.
+    pub citation: Citation,
+}
+
+/// What citing a paper takes, besides its title and year.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Citation {
+    /// The first [`Self::MOST_AUTHORS`].
+    pub authors: Vec<String>,
+    pub venue: Option<String>,
+    pub doi: Option<String>,
+}
+
+impl Citation {
+    pub const MOST_AUTHORS: usize = 20;
+
+    pub fn of(paper: &Paper) -> Self {
+        Self {
+            authors: paper
+                .details
+                .authors
+                .iter()
+                .take(Self::MOST_AUTHORS)
+                .cloned()
+                .collect(),
+            venue: paper.details.venue.clone(),
+            doi: paper.record.doi.clone(),
+        }
+    }
 }
 
 impl Listed {
@@ -64,6 +95,7 @@ impl Listed {
             topics,
             background: None,
             known: 1.0,
+            citation: Citation::default(),
         }
     }
 }
@@ -117,6 +149,7 @@ mod tests {
                 topics: [None; 3],
                 background: None,
                 known: 1.0,
+                citation: Citation::default(),
             };
             let mut listing = Listing::new(total as u64);
             listing.extend((0..total).map(document).collect());

@@ -10,6 +10,8 @@ use serde::{Deserialize, Serialize};
 pub struct Training {
     /// Each sentence has one topic, and not each word.
     pub by_sentence: bool,
+    /// As trained, before any edit.
+    pub topics: usize,
     pub seed: u64,
     /// The sweeps or epochs that were done.
     pub sweeps: u32,
@@ -66,6 +68,7 @@ impl Training {
         let settings = &fitted.settings;
         Self {
             by_sentence: fitted.kind == ModelKind::Sentence,
+            topics: fitted.model.topics(),
             seed: settings.seed,
             sweeps: fitted.sweeps,
             until_converged: settings.sweeps.is_none(),

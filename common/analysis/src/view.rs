@@ -1,47 +1,84 @@
 //! A RUN as the user sees it: what is stored, with the user's changes.
+//!
+//! Edits can leave gaps among the topics' numbers. Within a view a *topic* is a place in
+//! [`RunView::model`], which has no gaps, and its *number* is what the user calls it.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use redian_corpus::Corpus;
-use redian_hotspots::{background_topic, reserved_background};
+use redian_edits::{Edit, Log, Revision};
+use redian_hotspots::{Namer, background_topic, map_in_order, reserved_background, strongest_but};
 use redian_model::{BLOCK_ROWS, Block, DocumentRow, Result, SavedModel, StagedRun, layout};
 use redian_text::VocabularyEntry;
+use redian_themes::Sample;
 use redian_types::{Dropped, Summary};
 
-use crate::Listed;
+use crate::{Listed, Update};
 
 pub struct RunView {
     folder: PathBuf,
-    saved: SavedModel,
-    /// The user's own names, by topic.
-    pub names: BTreeMap<usize, String>,
+    trained: SavedModel,
+    log: Log,
+    revision: Revision,
     /// The paths that were read.
     pub inputs: Vec<String>,
     /// What they held.
     pub read: Summary,
+    pub updates: Vec<Update>,
 }
 
 impl RunView {
-    /// Opens the RUN in this folder. Only its model must be sound.
+    /// Opens the RUN in this folder. Only its model and its edits must be sound.
     pub fn open(run: &Path) -> Result<Self> {
         StagedRun::recover(run);
-        Self::of_model(&run.join(layout::MODEL))
+        Self::with_log(&run.join(layout::MODEL), Log::read(run)?, None)
     }
 
-    /// Opens a model's folder, whatever its name.
+    /// Opens a model's folder, whatever its name, without any edit.
     pub fn of_model(model: &Path) -> Result<Self> {
+        Self::with_log(model, Log::default(), None)
+    }
+
+    /// Opens a model's folder under this log, and one more edit.
+    pub fn with_log(model: &Path, mut log: Log, pending: Option<Edit>) -> Result<Self> {
+        let (folder, trained) = (
+            model.parent().unwrap_or(model).to_owned(),
+            SavedModel::open(model)?,
+        );
+        let revision = Revision::new(&trained, &folder, &log, pending.as_ref())?;
+        log.edits.extend(pending);
         Ok(Self {
-            folder: model.parent().unwrap_or(model).to_owned(),
-            saved: SavedModel::open(model)?,
-            names: BTreeMap::new(),
+            folder,
+            trained,
+            log,
+            revision,
             inputs: Vec::new(),
             read: Summary::default(),
+            updates: Vec::new(),
         })
     }
 
+    /// Shows only the trained documents at the places that are chosen. The log stays as it is.
+    pub fn narrow(&mut self, is_chosen: &dyn Fn(usize) -> bool) -> Result<()> {
+        self.revision = Revision::of_some(&self.trained, &self.folder, &self.log, is_chosen)?;
+        Ok(())
+    }
+
+    /// With the edits, and with only the papers that are shown.
     pub fn model(&self) -> &SavedModel {
-        &self.saved
+        self.revision.model.as_ref().unwrap_or(&self.trained)
+    }
+
+    pub fn trained(&self) -> &SavedModel {
+        &self.trained
+    }
+
+    pub fn log(&self) -> &Log {
+        &self.log
+    }
+
+    pub fn revision(&self) -> &Revision {
+        &self.revision
     }
 
     /// The stored papers. They are opened on demand, so a missing or damaged corpus stops only what
@@ -50,39 +87,137 @@ impl RunView {
         Corpus::open(&self.folder)
     }
 
-    pub fn topics(&self) -> usize {
-        self.saved.fitted().model.topics()
+    /// By topic.
+    pub fn numbers(&self) -> &[usize] {
+        &self.revision.numbers
+    }
+
+    /// Values by topic, as values by number. A vacant number gets 0.
+    pub fn by_number(&self, values: Vec<f64>) -> Vec<f64> {
+        let mut spread = vec![0.0; self.revision.width()];
+        self.numbers()
+            .iter()
+            .zip(values)
+            .for_each(|(&number, value)| spread[number] = value);
+        spread
+    }
+
+    /// By topic: the user's name, or else the automatic one.
+    pub fn names(&self, namer: &Namer) -> Vec<String> {
+        let name = |(number, automatic)| {
+            self.revision
+                .names()
+                .get(number)
+                .cloned()
+                .unwrap_or(automatic)
+        };
+        self.numbers()
+            .iter()
+            .zip(self.automatic_names(namer))
+            .map(name)
+            .collect()
+    }
+
+    /// By topic. A name changes only if its own topic is reshaped, or one of its words is hidden.
+    pub fn automatic_names(&self, namer: &Namer) -> Vec<String> {
+        let (trained, revision) = (namer.names(&self.trained), &self.revision);
+        let revised = revision
+            .model
+            .as_ref()
+            .map_or(trained.clone(), |model| namer.names(model));
+        let is_intact =
+            |name: &&String| !name.split([',', '、']).any(|term| self.hides(term.trim()));
+        let name = |(topic, revised): (usize, &String)| {
+            let earlier = revision
+                .unchanged(topic)
+                .map(|it| &trained[it])
+                .or(revision.kept_name(topic));
+            earlier.filter(is_intact).unwrap_or(revised).clone()
+        };
+        revised.iter().enumerate().map(name).collect()
+    }
+
+    /// Whether the user hid this word, in any of its forms.
+    pub fn hides(&self, word: &str) -> bool {
+        self.revision.hides(word)
     }
 
     /// How many blocks [`Self::documents`] yields.
     pub fn document_blocks(&self) -> u64 {
-        self.saved.document_count().div_ceil(BLOCK_ROWS)
+        self.trained.document_count().div_ceil(BLOCK_ROWS)
     }
 
-    /// The modelled documents, in order.
+    /// The documents that are shown, in order.
     pub fn documents(&self) -> Result<impl Iterator<Item = Result<Block<DocumentRow>>> + use<>> {
-        self.saved.documents()
+        self.model().documents()
+    }
+
+    /// A value for each shown document of a model, from its row and its main topic.
+    pub fn gather<T: Send>(
+        saved: &SavedModel,
+        value: impl Fn(&DocumentRow, usize) -> T + Sync,
+    ) -> Result<Vec<T>> {
+        let (mut values, reserved) = (Vec::new(), reserved_background(saved));
+        let of_row = |row: &DocumentRow| {
+            let [main] = strongest_but(&saved.fitted().model.topic_weights(&row.topics), reserved);
+            value(row, main.map_or(0, |main| main.0))
+        };
+        map_in_order(
+            saved.documents()?,
+            |rows| Vec::from_iter(rows.iter().map(of_row)),
+            |more| {
+                values.extend(more);
+                Ok::<_, redian_model::Error>(())
+            },
+        )?;
+        Ok(values)
+    }
+
+    /// The places of the shown documents among the trained ones.
+    pub fn shown(&self) -> impl Iterator<Item = usize> {
+        (0..self.trained.document_count() as usize).filter(|&document| self.model().keeps(document))
+    }
+
+    /// An empty sample, which weighs words as training did.
+    pub fn sample(&self) -> Sample {
+        let fitted = self.trained.fitted();
+        let frequencies = fitted
+            .vocabulary
+            .iter()
+            .take(fitted.model.words())
+            .map(|entry| entry.documents);
+        Sample::new(self.trained.document_count(), frequencies)
     }
 
     /// The background topic, for a caller that needs no more of an analysis.
     pub fn background(&self) -> Result<usize> {
-        background_topic(&self.saved)
+        self.revision
+            .background()
+            .map_or_else(|| background_topic(&self.trained), Ok)
     }
 
-    /// These documents with their strongest topics.
+    /// These documents with the numbers of their strongest topics.
     pub fn list(&self, rows: &[DocumentRow], background: usize) -> Vec<Listed> {
-        let (model, reserved) = (&self.saved.fitted().model, reserved_background(&self.saved));
-        let listed = |row| Listed::beside_background(model, row, background, reserved.is_some());
+        let (model, reserved) = (
+            &self.model().fitted().model,
+            reserved_background(&self.trained),
+        );
+        let listed = |row| {
+            let mut listed = Listed::beside_background(model, row, background, reserved.is_some());
+            (listed.topics.iter_mut().flatten())
+                .for_each(|(topic, _)| *topic = self.numbers()[*topic]);
+            listed
+        };
         rows.iter().map(listed).collect()
     }
 
     /// The records that were left out, in order.
     pub fn dropped(&self) -> Result<impl Iterator<Item = Result<Block<Dropped>>> + use<>> {
-        self.saved.dropped()
+        self.model().dropped()
     }
 
     /// The words that were kept, and then those that were cut.
     pub fn vocabulary(&self) -> &[VocabularyEntry] {
-        &self.saved.fitted().vocabulary
+        &self.trained.fitted().vocabulary
     }
 }

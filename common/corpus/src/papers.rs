@@ -12,7 +12,7 @@ use parquet::column::writer::ColumnCloseResult;
 use parquet::errors::ParquetError;
 use parquet::file::metadata::ParquetMetaDataReader;
 use parquet::file::properties::{EnabledStatistics, WriterProperties};
-use parquet::file::reader::SerializedFileReader;
+use parquet::file::reader::{FileReader, SerializedFileReader};
 use parquet::file::writer::SerializedFileWriter;
 use parquet::record::reader::RowIter;
 use parquet::record::{Field as Cell, Row};
@@ -150,12 +150,25 @@ pub fn add_reasons(
     file.close().map(drop).map_err(unwritable(to))
 }
 
-/// Each paper, with the reason that it was dropped.
-pub fn read(path: PathBuf) -> Result<impl Iterator<Item = Result<(Paper, String)>>> {
+/// Each paper, with the reason that it was dropped. Columns that are not wanted stay empty.
+pub fn read(
+    path: PathBuf,
+    is_wanted: &dyn Fn(&str) -> bool,
+) -> Result<impl Iterator<Item = Result<(Paper, String)>> + use<>> {
     let file = File::open(&path).map_err(Error::io("read", &path))?;
     let reader = SerializedFileReader::new(file).map_err(|error| damaged(&path, error))?;
+    let all = reader.metadata().file_metadata().schema();
+    let mut columns = all.get_fields().to_vec();
+    columns.retain(|column| column.name() == DROPPED || is_wanted(column.name()));
+    let wanted = Type::group_type_builder(all.name())
+        .with_fields(columns)
+        .build();
+    let rows =
+        wanted.and_then(|wanted| RowIter::from_file_into(Box::new(reader)).project(Some(wanted)));
     // The reader holds a batch of rows, and a row may be large.
-    let rows = RowIter::from_file_into(Box::new(reader)).with_batch_size(64);
+    let rows = rows
+        .map_err(|error| damaged(&path, error))?
+        .with_batch_size(64);
     Ok(rows.map(move |row| {
         let row = row.map_err(|error| damaged(&path, error))?;
         paper(row).ok_or_else(|| damaged(&path, "a column holds values of another type"))
@@ -232,7 +245,7 @@ mod tests {
 
         let mut expected = Paper::default();
         expected.record.title = "热点".into();
-        let rows = Vec::from_iter(read(path).unwrap().map(Result::unwrap));
+        let rows = Vec::from_iter(read(path, &|_| true).unwrap().map(Result::unwrap));
         assert_eq!(rows, [(expected, String::new())]);
     }
 }

@@ -64,8 +64,32 @@ impl Corpus {
 
     /// Every readable record in order, each with the reason that it was not modelled, or none.
     pub fn papers(&self) -> Result<impl Iterator<Item = Result<(Paper, String)>> + use<>> {
+        self.papers_with(&|_| true)
+    }
+
+    /// [`Self::papers`] with only some columns filled, which is faster.
+    pub fn papers_with(
+        &self,
+        is_wanted: &dyn Fn(&str) -> bool,
+    ) -> Result<impl Iterator<Item = Result<(Paper, String)>> + use<>> {
         self.verify(&[PAPERS])?;
-        papers::read(self.folder.join(PAPERS))
+        papers::read(self.folder.join(PAPERS), is_wanted)
+    }
+
+    /// The words of each paper that was modelled, so that they line up with a model's documents.
+    pub fn documents(&self) -> Result<impl Iterator<Item = Result<Vec<u32>>> + use<>> {
+        let known = self.header.words.len();
+        let documents = self.token_ids()?.map(move |ids| {
+            let mut words = ids?.words;
+            words.retain(|&word| (word as usize) < known);
+            Ok(words)
+        });
+        Ok(documents.filter(|words| !words.as_ref().is_ok_and(Vec::is_empty)))
+    }
+
+    /// For a corpus that has other papers than the model beside it.
+    pub fn mismatch(&self) -> Error {
+        papers::damaged(&self.folder, "its papers are not those of the model")
     }
 
     /// One for each paper. A paper that was dropped has no token.

@@ -22,6 +22,16 @@ pub fn quick_leiden(graph: &Graph, resolution: f64, seed: u64) -> Vec<u32> {
     iterated(graph, resolution, seed, 1)
 }
 
+/// The clusters of highest modularity that several longer runs find, for a small graph.
+pub fn best_leiden(graph: &Graph) -> Vec<u32> {
+    let run = |seed| {
+        let labels = iterated(graph, 1.0, seed, 2 * ITERATIONS);
+        (graph.modularity(&labels, 1.0), labels)
+    };
+    let best = (0..12).map(run).max_by(|a, b| a.0.total_cmp(&b.0));
+    best.expect("there is a run").1
+}
+
 fn iterated(graph: &Graph, resolution: f64, seed: u64, iterations: usize) -> Vec<u32> {
     let mut random = Random::new(seed);
     let mut labels = Vec::from_iter(0..graph.nodes() as u32);

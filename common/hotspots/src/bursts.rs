@@ -93,7 +93,7 @@ pub fn find(
             .table()
             .row(word)
             .max_by_key(|&(topic, count)| (Some(topic) != reserved, count));
-        let found = spans(&counts, &sizes)
+        let found = burst_spans(&counts, &sizes)
             .into_iter()
             .map(|(span, strength)| Burst {
                 term: vocabulary[word].clone(),
@@ -121,7 +121,7 @@ pub fn find(
 }
 
 /// The batches that the cheapest path spends in the raised state, with each span's strength.
-fn spans(counts: &[u64], sizes: &[u64]) -> Vec<(Range<usize>, f64)> {
+pub fn burst_spans(counts: &[u64], sizes: &[u64]) -> Vec<(Range<usize>, f64)> {
     let usual = counts.iter().sum::<u64>() as f64 / sizes.iter().sum::<u64>() as f64;
     let raised = (RATE * usual).min(HIGHEST_RATE);
     if raised <= usual {
@@ -214,7 +214,7 @@ mod tests {
             let counts: Vec<u64> = sizes.iter().map(|size| 1 + below(size / 3)).collect();
             let cost = |path| cost(path, &counts, &sizes);
             let (mut path, mut score) = (0, 0.0);
-            for (span, strength) in spans(&counts, &sizes) {
+            for (span, strength) in burst_spans(&counts, &sizes) {
                 span.for_each(|batch| path |= 1 << batch);
                 score += strength - (BATCHES as f64).ln();
                 seen += 1;
@@ -228,6 +228,6 @@ mod tests {
 
     #[test]
     fn a_term_in_every_document_has_no_burst() {
-        assert!(spans(&[10, 30], &[10, 30]).is_empty());
+        assert!(burst_spans(&[10, 30], &[10, 30]).is_empty());
     }
 }

@@ -28,7 +28,14 @@ impl Ranking {
         self.order = Some(order)
             .filter(|&order| self.can_rank_by(order))
             .unwrap_or_default();
-        let mut ranks = vec![0; self.hotspots.len()];
+        let mut ranks = vec![
+            0;
+            self.hotspots
+                .iter()
+                .map(|it| it.topic + 1)
+                .max()
+                .unwrap_or(0)
+        ];
         for (hotspot, rank) in self.sorted(self.order).into_iter().zip(1..) {
             ranks[hotspot.topic] = rank;
         }
@@ -118,7 +125,7 @@ impl Eq for Falling {}
 pub fn ranks(keys: impl Iterator<Item = SortKey>) -> Vec<usize> {
     let mut keys = Vec::from_iter(keys);
     keys.sort();
-    let mut ranks = vec![0; keys.len()];
+    let mut ranks = vec![0; keys.iter().map(|key| key.topic + 1).max().unwrap_or(0)];
     for (key, rank) in keys.iter().zip(1..) {
         ranks[key.topic] = rank;
     }

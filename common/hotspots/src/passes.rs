@@ -116,10 +116,12 @@ pub struct Statistics {
     pub downloads: Impact,
 }
 
-/// `reserved` is the topic that training made the background, if it made one.
+/// `reserved` is the topic that training made the background, if it made one. A `given` background
+/// is taken without a search.
 pub fn run<I: Iterator<Item = Result<Block<DocumentRow>, E>>, E: From<Error>>(
     model: &TopicModel,
     reserved: Option<usize>,
+    given: Option<usize>,
     speller: &Speller,
     vocabulary: &[VocabularyEntry],
     mut documents: impl FnMut() -> Result<I, E>,
@@ -174,7 +176,7 @@ pub fn run<I: Iterator<Item = Result<Block<DocumentRow>, E>>, E: From<Error>>(
     })?;
 
     let scales = sums.map(columns::scales);
-    let background = reserved.unwrap_or_else(|| {
+    let background = reserved.or(given).unwrap_or_else(|| {
         columns::background(&first_pass.totals[&None], &scales[&None], &squares)
     });
     let third = |rows: &[DocumentRow]| {

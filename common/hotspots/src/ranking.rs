@@ -11,11 +11,11 @@ use crate::spelling::Speller;
 use crate::time::OverTime;
 use crate::words::{best_words, is_phrase, probable_words};
 use crate::{Burst, Coverage, Hotspot, NoTrends, Period, Phrase, Year};
-use crate::{best_matches, bursts, map, names, passes, theme_names};
+use crate::{best_matches, bursts, map, namer, passes, theme_names};
 
 /// A topic that is the strongest in fewer documents than this is tiny.
 pub const TINY_DOCUMENTS: u64 = 5;
-const WORDS: usize = 15;
+pub(crate) const WORDS: usize = 15;
 const PHRASES: usize = 10;
 /// A phrase with fewer tokens in a topic may be there by chance.
 const PHRASE_TOKENS: f64 = 3.0;
@@ -88,7 +88,7 @@ impl Ranking {
         fitted: &Fitted,
         documents: impl FnMut() -> Result<I, E>,
     ) -> Result<Self, E> {
-        Self::compute(fitted, None, documents)
+        Self::compute(fitted, None, None, documents)
     }
 
     /// [`Self::new`], with all that a saved model holds.
@@ -96,12 +96,32 @@ impl Ranking {
         saved: &SavedModel,
         documents: impl FnMut() -> Result<I, E>,
     ) -> Result<Self, E> {
-        Self::compute(saved.fitted(), saved.themes(), documents)
+        Self::compute(saved.fitted(), saved.themes(), None, documents)
+    }
+
+    /// [`Self::of`], for a revised model, which keeps the background that it had.
+    pub fn with_background<I: Iterator<Item = Result<Block<DocumentRow>, E>>, E: From<Error>>(
+        saved: &SavedModel,
+        background: Option<usize>,
+        documents: impl FnMut() -> Result<I, E>,
+    ) -> Result<Self, E> {
+        Self::compute(saved.fitted(), saved.themes(), background, documents)
+    }
+
+    /// Gives topic `k` the number `numbers[k]`. The numbers rise, and may have gaps.
+    pub fn renumber(&mut self, numbers: &[usize]) {
+        for hotspot in &mut self.hotspots {
+            hotspot.topic = numbers[hotspot.topic];
+            hotspot.near_duplicate_of = hotspot.near_duplicate_of.map(|topic| numbers[topic]);
+        }
+        (self.bursts.iter_mut()).for_each(|burst| burst.topic = numbers[burst.topic]);
+        self.background_topic = numbers[self.background_topic];
     }
 
     fn compute<I: Iterator<Item = Result<Block<DocumentRow>, E>>, E: From<Error>>(
         fitted: &Fitted,
         themes: Option<&Themes>,
+        background: Option<usize>,
         documents: impl FnMut() -> Result<I, E>,
     ) -> Result<Self, E> {
         let (model, vocabulary) = (&fitted.model, fitted.pipeline.words());
@@ -111,6 +131,7 @@ impl Ranking {
         let mut found = passes::run(
             model,
             reserved,
+            background,
             &Speller::new(vocabulary),
             entries,
             documents,
@@ -164,11 +185,13 @@ impl Ranking {
             .zip(spelled)
             .filter(|(term, spelled)| term != spelled);
 
-        let names = match themes {
-            Some(themes) => theme_names::of(themes, &words, vocabulary, entries, &found.prominence),
-            None => names::of(&words),
-        };
-        let names = found.first_pass.spellings.apply(&names);
+        let names = namer::names(
+            fitted,
+            themes,
+            &words,
+            &found.prominence,
+            &found.first_pass.spellings,
+        );
         let hotspot = |(topic, name): (usize, String)| {
             let mut papers = std::mem::take(&mut found.first_pass.papers[topic]);
             if Some(topic) == reserved {

@@ -40,7 +40,7 @@ pub fn terms(themes: &Themes, topic: usize, vocabulary: &[String], wanted: usize
 
 /// By topic. One without terms, such as the background, is named by its `words`.
 pub fn of(
-    themes: &Themes,
+    terms: &[Vec<ThemeTerm>],
     words: &[Vec<ScoredWord>],
     vocabulary: &[String],
     entries: &[VocabularyEntry],
@@ -67,7 +67,5 @@ pub fn of(
             fitting
         }
     };
-    names::of(&Vec::from_iter(
-        themes.terms.iter().zip(words).map(candidates),
-    ))
+    names::of(&Vec::from_iter(terms.iter().zip(words).map(candidates)))
 }

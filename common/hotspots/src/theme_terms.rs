@@ -48,12 +48,10 @@ impl ThemeTermCounts {
                 let elsewhere = everywhere - documents;
                 // A theme that has every paper is set apart by nothing, and gets its commonest terms.
                 let is_telling = own == all || documents * (all - own) > elsewhere * own;
-                let score = log_likelihood(documents, own) + log_likelihood(elsewhere, all - own)
-                    - log_likelihood(everywhere, all);
                 (is_telling && topic != usize::from(BACKGROUND)).then_some(ThemeTerm {
                     word,
                     documents,
-                    score: 2.0 * score,
+                    score: log_likelihood_ratio((documents, own), (everywhere, all)),
                 })
             };
             let mut terms = Vec::from_iter(counts.iter().filter_map(term));
@@ -64,6 +62,12 @@ impl ThemeTermCounts {
         };
         self.by_topic.iter().enumerate().map(of_topic).collect()
     }
+}
+
+/// G² of the hits and trials in a part, against the rest of the whole.
+pub fn log_likelihood_ratio(part: (u64, u64), whole: (u64, u64)) -> f64 {
+    let rest = log_likelihood(whole.0 - part.0, whole.1 - part.1);
+    2.0 * (log_likelihood(part.0, part.1) + rest - log_likelihood(whole.0, whole.1))
 }
 
 /// Of so many hits in so many trials, at the rate that fits them best.

@@ -85,6 +85,30 @@ impl TopicModel {
         model.expect("each topic has a number")
     }
 
+    /// A model with as many topics as `alpha` has. `row` gives a word's counts by topic, in any order.
+    pub fn from_rows(
+        words: usize,
+        alpha: Vec<f64>,
+        beta: f64,
+        row: impl Fn(usize) -> Vec<(u16, u32)> + Sync,
+    ) -> Result<Self, Error> {
+        let rows = Rows::build(words, alpha.len(), |index, rows| {
+            let (mut block, mut sum) = (Block::with_capacity(0), RowSum::new(alpha.len()));
+            for word in (index * BLOCK_WORDS..).take(rows) {
+                for (topic, count) in row(word).into_iter().filter(|cell| cell.1 > 0) {
+                    sum.add(topic.into(), count as i32);
+                }
+                sum.drain_into(&mut block);
+            }
+            block
+        });
+        // Sums and parts of sound priors may leave the range that training allows, and do no harm.
+        Ok(Self {
+            table: Table::new(rows)?,
+            priors: Priors { alpha, beta },
+        })
+    }
+
     pub fn table(&self) -> &Table {
         &self.table
     }

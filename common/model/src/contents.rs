@@ -11,7 +11,7 @@ use crate::{Choice, Embedded, Stability};
 const EXCERPT_CHARACTERS: usize = 100;
 
 /// What training yields, apart from the documents' rows.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Fitted {
     /// Whether it reads bags of words or sentences. [`model_kind`](Self::model_kind) tells ETM from LDA.
     pub kind: ModelKind,

@@ -32,6 +32,9 @@ pub enum Error {
     DamagedClassifier { path: PathBuf, reason: String },
     #[error("{} is read by this job, and the results in {} would overwrite or remove it; copy it to another place first, or name another folder with --out", input.display(), out.display())]
     InputReplaced { input: PathBuf, out: PathBuf },
+    /// An edit or a selection that does not fit the RUN. The message is complete.
+    #[error("{0}")]
+    Edit(String),
     #[error("cannot put the results in {}: {reason}", path.display())]
     Unfit { path: PathBuf, reason: &'static str },
 }

@@ -13,6 +13,30 @@ pub const TRENDS: &str = "trends.csv";
 pub const PERIODS: &str = "periods.csv";
 pub const BURSTS: &str = "bursts.csv";
 pub const CHOICE_OF_K: &str = "choice_of_k.csv";
+pub const KEYWORDS: &str = "keywords.csv";
+pub const AUTHORS: &str = "authors.csv";
+pub const INSTITUTIONS: &str = "institutions.csv";
+pub const COUNTRIES: &str = "countries.csv";
+pub const VENUES: &str = "venues.csv";
+pub const REFERENCES: &str = "references.csv";
+pub const REFERENCE_BURSTS: &str = "reference_bursts.csv";
+pub const KEYWORD_CLUSTERS: &str = "keyword_clusters.csv";
+pub const TOPIC_LEADERS: &str = "topic_leaders.csv";
+pub const GROUPS: &str = "groups.csv";
+pub const EVOLUTION: &str = "evolution.csv";
+pub const PERIOD_THEMES: &str = "period_themes.csv";
+pub const DRAFT: &str = "report.docx";
+pub const EDITS: &str = "edits.toml";
+pub const CAPTIONS: &str = "figures/captions.txt";
+pub const NETWORKS: &str = "networks";
+/// The names of the files in [`NETWORKS`], without their extensions.
+pub const NETWORK_NAMES: [&str; 5] = [
+    "keywords",
+    "authors",
+    "institutions",
+    "countries",
+    "cocitation",
+];
 pub const WORKBOOK: &str = "tables.xlsx";
 pub const RUN_JSON: &str = "run.json";
 pub const MODEL: &str = "model";
@@ -35,10 +59,22 @@ pub mod figure {
     pub const CHOICE_OF_K: &str = "figures/choice_of_k.svg";
     pub const STABILITY: &str = "figures/stability.svg";
     pub const YEARS: &str = "figures/years.svg";
+    pub const FLOW: &str = "figures/flow.svg";
+    pub const KEYWORD_NETWORK: &str = "figures/keyword_network.svg";
+    pub const AUTHOR_NETWORK: &str = "figures/author_network.svg";
+    pub const INSTITUTION_NETWORK: &str = "figures/institution_network.svg";
+    pub const COUNTRY_NETWORK: &str = "figures/country_network.svg";
+    pub const COCITATION_NETWORK: &str = "figures/cocitation_network.svg";
+    pub const KEYWORD_TIMELINE: &str = "figures/keyword_timeline.svg";
+    pub const STRATEGIC_DIAGRAM: &str = "figures/strategic_diagram.svg";
+    pub const REFERENCE_BURSTS: &str = "figures/reference_bursts.svg";
+    pub const EVOLUTION: &str = "figures/evolution.svg";
+    pub const GROUPS: &str = "figures/groups.svg";
+    pub const PAPER_MAP: &str = "figures/paper_map.svg";
 }
 
-/// All that is drawn from a model. A RUN has those that its data allow.
-pub(crate) const DRAWN: &[&str] = &[
+/// What the first release drew from a model. A RUN has those that its data allow.
+const ALWAYS_OURS: &[&str] = &[
     REPORT,
     HOTSPOTS,
     DOCUMENTS,
@@ -68,6 +104,62 @@ pub(crate) const DRAWN: &[&str] = &[
     figure::STABILITY,
     figure::YEARS,
 ];
+
+const ADDED_LATER: &[&str] = &[
+    KEYWORDS,
+    AUTHORS,
+    INSTITUTIONS,
+    COUNTRIES,
+    VENUES,
+    REFERENCES,
+    REFERENCE_BURSTS,
+    KEYWORD_CLUSTERS,
+    TOPIC_LEADERS,
+    GROUPS,
+    EVOLUTION,
+    PERIOD_THEMES,
+    DRAFT,
+    CAPTIONS,
+    figure::FLOW,
+    figure::KEYWORD_NETWORK,
+    figure::AUTHOR_NETWORK,
+    figure::INSTITUTION_NETWORK,
+    figure::COUNTRY_NETWORK,
+    figure::COCITATION_NETWORK,
+    figure::KEYWORD_TIMELINE,
+    figure::STRATEGIC_DIAGRAM,
+    figure::REFERENCE_BURSTS,
+    figure::EVOLUTION,
+    figure::GROUPS,
+    figure::PAPER_MAP,
+];
+
+/// Names that a RUN may use, and under which a user may also have saved work: a draft that was
+/// edited in place, or a file that is older than our use of its name.
+pub fn contested() -> impl Iterator<Item = String> {
+    let figures = ALWAYS_OURS
+        .iter()
+        .chain(ADDED_LATER)
+        .filter_map(|name| name.strip_suffix(".svg"));
+    let pictures = figures.flat_map(|stem| ["png", "pdf"].map(|kind| format!("{stem}.{kind}")));
+    let networks = NETWORK_NAMES
+        .iter()
+        .flat_map(|name| ["json", "graphml"].map(|kind| format!("{NETWORKS}/{name}.{kind}")));
+    ADDED_LATER
+        .iter()
+        .map(|&name| name.to_owned())
+        .chain(pictures)
+        .chain(networks)
+}
+
+/// All that is written anew whenever a RUN is drawn.
+pub(crate) fn drawn() -> impl Iterator<Item = String> {
+    ALWAYS_OURS
+        .iter()
+        .chain(&[EDITS])
+        .map(|&name| name.to_owned())
+        .chain(contested())
+}
 
 pub const MANIFEST: &str = "manifest.json";
 pub(crate) const FITTED_FILE: &str = "fitted.bin";
@@ -99,12 +191,12 @@ pub(crate) fn is_ours(relative: &Path) -> bool {
     let among = |names: &[&str], path: &Path| names.iter().any(|name| path == Path::new(name));
     match relative.strip_prefix(MODEL) {
         Ok(within) => among(&MODEL_FILES, within),
-        Err(_) => among(DRAWN, relative),
+        Err(_) => drawn().any(|name| relative == Path::new(&name)),
     }
 }
 
 /// Either mark will do, so that a RUN with a damaged model can still be replaced.
-pub(crate) fn is_run(folder: &Path) -> bool {
+pub fn is_run(folder: &Path) -> bool {
     names_program(&folder.join(MODEL).join(MANIFEST)) || names_program(&folder.join(RUN_JSON))
 }
 

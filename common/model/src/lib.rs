@@ -2,6 +2,7 @@
 //! bincode.
 
 mod choice;
+mod claim;
 pub mod classifier;
 mod codec;
 mod columns;
@@ -19,6 +20,7 @@ mod themes;
 mod workspace;
 
 pub use choice::{Candidate, Choice, Reason, Stability};
+pub use claim::Claim;
 pub use codec::{decode, encode};
 pub use columns::ColumnModel;
 pub use contents::{DocumentRow, Fitted, FittedKind, TermInYear, WordPair};
@@ -28,5 +30,5 @@ pub use manifest::{Checksum, Manifest};
 pub use rows::{BLOCK_ROWS, Block, RowWriter, read_blocks};
 pub use saved::{FORMAT_VERSION, ModelWriter, SavedModel};
 pub use staging::StagedRun;
-pub use themes::{ThemeTerm, Themes};
+pub use themes::{GivenTheme, ThemeTerm, Themes};
 pub use workspace::discard_unfinished;

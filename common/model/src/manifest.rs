@@ -24,7 +24,7 @@ struct Versioned {
 }
 
 /// It is stored as it stands, so its shape never changes.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Checksum {
     bytes: u64,
     crc32: u32,

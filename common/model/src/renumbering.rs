@@ -27,6 +27,10 @@ impl SavedModel {
             reorder(&mut themes.resample_stability, numbers);
             reorder(&mut themes.terms, numbers);
             reorder(&mut themes.trained_as, numbers);
+            reorder(&mut themes.names, numbers);
+            for topic in themes.given.iter_mut().filter_map(|it| it.topic.as_mut()) {
+                *topic = numbers[usize::from(*topic)];
+            }
         }
         let mut fitted = self.into_fitted();
         fitted.model = fitted.model.renumbered(numbers);

@@ -2,13 +2,15 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use redian_lda::TopicCounts;
 use redian_types::Dropped;
 
 use crate::frozen::Frozen;
 use crate::frozen::model::{self as stored, RowCounts};
 use crate::layout::{DOCUMENTS_FILE, DROPPED_FILE, FITTED_FILE, MODEL, MODEL_FILES};
-use crate::rows::{Block, RowWriter, read_rows};
+use crate::rows::{BLOCK_ROWS, Block, RowWriter, read_rows};
 use crate::{DocumentRow, Error, Fitted, Manifest, Result, StagedRun, Themes};
 
 /// The format of `model/` that this program writes, and the newest that it reads.
@@ -62,6 +64,14 @@ pub struct SavedModel {
     rows: RowCounts,
     fitted: Fitted,
     themes: Option<Themes>,
+    /// The number of topics that the stored rows have.
+    stored_topics: usize,
+    changes: Option<Arc<RowChanges>>,
+}
+
+struct RowChanges {
+    topics: Vec<Option<TopicCounts>>,
+    dropped: Vec<Dropped>,
 }
 
 impl SavedModel {
@@ -94,7 +104,38 @@ impl SavedModel {
             rows,
             fitted,
             themes,
+            stored_topics: topics,
+            changes: None,
         })
+    }
+
+    /// The same documents under a revised model, in memory. `topics` has an item for each stored
+    /// document, and `dropped` a record for each item that is None.
+    pub fn revised(
+        &self,
+        fitted: Fitted,
+        themes: Option<Themes>,
+        topics: Vec<Option<TopicCounts>>,
+        dropped: Vec<Dropped>,
+    ) -> Self {
+        Self {
+            folder: self.folder.clone(),
+            rows: RowCounts { ..self.rows },
+            fitted,
+            themes,
+            stored_topics: self.stored_topics,
+            changes: Some(Arc::new(RowChanges { topics, dropped })),
+        }
+    }
+
+    /// Whether the stored document at this place is among [`Self::documents`].
+    pub fn keeps(&self, document: usize) -> bool {
+        (self.changes.as_ref())
+            .is_none_or(|it| it.topics.get(document).is_some_and(Option::is_some))
+    }
+
+    fn newly_dropped(&self) -> usize {
+        self.changes.as_ref().map_or(0, |it| it.dropped.len())
     }
 
     pub fn fitted(&self) -> &Fitted {
@@ -112,31 +153,57 @@ impl SavedModel {
 
     /// At least 2.
     pub fn document_count(&self) -> u64 {
-        self.rows.documents
+        self.rows.documents - self.newly_dropped() as u64
     }
 
     pub fn dropped_count(&self) -> u64 {
-        self.rows.dropped
+        self.rows.dropped + self.newly_dropped() as u64
     }
 
     /// The training documents in order, read from disk as they are asked for.
     pub fn documents(&self) -> Result<impl Iterator<Item = Result<Block<DocumentRow>>> + use<>> {
-        let topics = self.fitted.model.topics();
-        read_rows(
-            self.folder.join(DOCUMENTS_FILE),
-            self.rows.documents,
-            move |bytes| {
-                stored::DocumentRow::read(bytes)
-                    .ok()
-                    .filter(|row| row.fits(topics))
-            },
-        )
+        let (topics, changes) = (self.stored_topics, self.changes.clone());
+        let parse = move |bytes: &[u8]| {
+            stored::DocumentRow::read(bytes)
+                .ok()
+                .filter(|row| row.fits(topics))
+        };
+        let blocks = read_rows(self.folder.join(DOCUMENTS_FILE), self.rows.documents, parse)?;
+        Ok(blocks.enumerate().map(move |(number, block)| {
+            let Some(changes) = changes.clone() else {
+                return block;
+            };
+            let block = block?;
+            let changed: Block<DocumentRow> = Box::new(move || {
+                let rows = block()?
+                    .into_iter()
+                    .zip(&changes.topics[number * BLOCK_ROWS as usize..]);
+                let kept = rows.filter_map(|(row, topics)| {
+                    Some(DocumentRow {
+                        topics: topics.clone()?,
+                        ..row
+                    })
+                });
+                Ok(kept.collect())
+            });
+            Ok(changed)
+        }))
     }
 
     /// The records that were left out.
     pub fn dropped(&self) -> Result<impl Iterator<Item = Result<Block<Dropped>>> + use<>> {
-        read_rows(self.folder.join(DROPPED_FILE), self.rows.dropped, |bytes| {
-            stored::Dropped::read(bytes).ok()
-        })
+        let parse = |bytes: &[u8]| stored::Dropped::read(bytes).ok();
+        let stored = read_rows(self.folder.join(DROPPED_FILE), self.rows.dropped, parse)?;
+        let changes = self.changes.clone();
+        let block = move |first: usize| {
+            let records = changes.iter().flat_map(|it| &it.dropped[first..]);
+            let records = Vec::from_iter(records.take(BLOCK_ROWS as usize).cloned());
+            Ok(Box::new(|| Ok(records)) as Block<Dropped>)
+        };
+        Ok(stored.chain(
+            (0..self.newly_dropped())
+                .step_by(BLOCK_ROWS as usize)
+                .map(block),
+        ))
     }
 }

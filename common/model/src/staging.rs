@@ -4,8 +4,8 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::workspace::{self, NEW, OLD, SCRATCH, Workspace};
-use crate::{Error, Result, layout};
+use crate::workspace::{self, NEW, OLD, SCRATCH, Workspace, sync_folder};
+use crate::{Claim, Error, Result, layout};
 
 /// A RUN being written. Dropped without [`commit`](Self::commit), it leaves nothing behind;
 /// what a killed process leaves is removed by the next one that writes in the same place.
@@ -17,6 +17,7 @@ pub struct StagedRun {
     target: PathBuf,
     workspace: Workspace,
     replaces: Replaces,
+    claim: Option<Claim>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,6 +47,7 @@ impl StagedRun {
             target,
             workspace,
             replaces: Replaces::Folder,
+            claim: None,
         };
         fs::create_dir(run.model_dir()).map_err(cannot_write())?;
         Ok(run)
@@ -63,6 +65,7 @@ impl StagedRun {
             target: folder.to_owned(),
             workspace,
             replaces: Replaces::Namesakes,
+            claim: None,
         })
     }
 
@@ -113,6 +116,15 @@ impl StagedRun {
             }
             _ => Ok(()),
         }
+    }
+
+    /// Keeps other commands from changing the RUN until this one has ended.
+    pub fn holding(self, claim: Option<Claim>) -> Self {
+        Self { claim, ..self }
+    }
+
+    pub fn has_claim(&self) -> bool {
+        self.claim.is_some()
     }
 
     /// Where the results will appear.
@@ -183,32 +195,19 @@ impl StagedRun {
     }
 
     fn replace_files(&self) -> io::Result<()> {
-        if self.replaces == Replaces::Drawn {
-            for name in layout::DRAWN {
-                let earlier = self.target.join(name);
-                if earlier.is_file() && !self.path().join(name).exists() {
-                    fs::remove_file(earlier)?;
-                }
-            }
+        let earlier = layout::drawn()
+            .filter(|name| self.replaces == Replaces::Drawn && self.target.join(name).is_file());
+        let (replaced, stale): (Vec<_>, Vec<_>) =
+            earlier.partition(|name| self.path().join(name).exists());
+        // Windows replaces no file that Word or Excel has open. That must show before the first is moved.
+        for name in replaced.iter().chain(&stale).filter(|_| cfg!(windows)) {
+            let opened = File::options().write(true).open(self.target.join(name));
+            opened.map_err(|_| {
+                io::Error::other(format!("{name} is open in another program; close it"))
+            })?;
         }
-        move_files(&self.path(), &self.target)
+        self.workspace.move_files_out(&stale)
     }
-}
-
-/// Folders are merged, since the user may keep files in them.
-fn move_files(from: &Path, to: &Path) -> io::Result<()> {
-    fs::create_dir_all(to)?;
-    for entry in fs::read_dir(from)? {
-        let entry = entry?;
-        let (from, to) = (entry.path(), to.join(entry.file_name()));
-        if from.is_dir() {
-            move_files(&from, &to)?;
-        } else {
-            fs::rename(from, to)?;
-        }
-    }
-    sync_folder(to);
-    Ok(())
 }
 
 fn unfit(out: &Path, reason: &'static str) -> Error {
@@ -296,9 +295,4 @@ fn sync_tree(folder: &Path) -> io::Result<()> {
     }
     sync_folder(folder);
     Ok(())
-}
-
-/// Not every system lets a folder be synced.
-fn sync_folder(folder: &Path) {
-    let _ = File::open(folder).and_then(|folder| folder.sync_all());
 }

@@ -27,6 +27,21 @@ pub struct Themes {
     /// By topic: its number in training. The rounding of a document's weights depends on the order
     /// of the topics, so new documents are weighed in that order too.
     pub trained_as: Vec<u16>,
+    /// Empty, or by topic: the name of a theme that the user gave, or that an update kept.
+    pub names: Vec<Option<String>>,
+    /// Empty, or after an update each topic's number in all outputs. They rise, and have gaps where
+    /// a split had taken a number.
+    pub numbers: Vec<u16>,
+    pub given: Vec<GivenTheme>,
+}
+
+/// A theme that the user named by a few words.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct GivenTheme {
+    pub name: String,
+    pub words: Vec<String>,
+    /// None before training, and if the papers do not support it.
+    pub topic: Option<u16>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -55,6 +70,10 @@ impl Themes {
                 .iter()
                 .flatten()
                 .all(|&area| (1..topics).contains(&(area as usize)))
+            && [0, topics].contains(&self.names.len())
+            && [0, topics].contains(&self.numbers.len())
+            && self.numbers.is_sorted_by(|a, b| a < b)
+            && (self.given.iter()).all(|it| it.topic.is_none_or(|it| usize::from(it) < topics))
             && self.resample_stability.iter().flatten().all(is_share)
             && self.resolution.is_none_or(f64::is_finite)
             && self.terms.iter().flatten().all(is_sound)

@@ -5,11 +5,12 @@
 //!   lock        locked for as long as the process lives
 //!   new/        the results so far
 //!   scratch/    working files
+//!   commit      if new/ is whole and is being moved out: the files that are to be removed
 //!   old/NAME    an earlier RUN on its way out, which may hold files of the user's
 //! ```
 
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -18,6 +19,7 @@ use crate::layout;
 
 const PREFIX: &str = ".redian-partial-";
 const LOCK: &str = "lock";
+const COMMIT: &str = "commit";
 pub const NEW: &str = "new";
 pub const SCRATCH: &str = "scratch";
 pub const OLD: &str = "old";
@@ -71,6 +73,16 @@ impl Workspace {
     pub fn rescue(&self) -> io::Result<()> {
         rescue(&self.root)
     }
+
+    /// Moves the new files into the folder that holds the workspace, and removes the `stale` ones
+    /// there. Once begun, this is finished by whoever next opens that folder.
+    pub fn move_files_out(&self, stale: &[String]) -> io::Result<()> {
+        let mut commit = tempfile::NamedTempFile::new_in(&self.root)?;
+        commit.write_all(stale.join("\n").as_bytes())?;
+        commit.as_file().sync_all()?;
+        commit.persist(self.join(COMMIT))?;
+        finish_commit(&self.root)
+    }
 }
 
 impl Drop for Workspace {
@@ -109,12 +121,68 @@ fn is_stale(path: &Path) -> bool {
 }
 
 fn remove(root: &Path) -> io::Result<()> {
+    finish_commit(root)?;
     rescue(root)?;
     // The large folders go while the lock file is still there to say whose they are.
     for name in [SCRATCH, NEW, OLD] {
         let _ = fs::remove_dir_all(root.join(name));
     }
     fs::remove_dir_all(root)
+}
+
+fn finish_commit(root: &Path) -> io::Result<()> {
+    let (Ok(stale), Some(folder)) = (fs::read_to_string(root.join(COMMIT)), root.parent()) else {
+        return Ok(());
+    };
+    move_files(&root.join(NEW), folder)?;
+    for name in stale
+        .lines()
+        .filter(|name| layout::is_ours(Path::new(name)))
+    {
+        if folder.join(name).is_file() {
+            fs::remove_file(folder.join(name))?;
+        }
+        if name.starts_with(layout::NETWORKS) {
+            // It goes with its last file.
+            let _ = fs::remove_dir(folder.join(layout::NETWORKS));
+        }
+    }
+    fs::remove_file(root.join(COMMIT))
+}
+
+/// Folders are merged, since the user may keep files in them.
+fn move_files(from: &Path, to: &Path) -> io::Result<()> {
+    fs::create_dir_all(to)?;
+    for entry in fs::read_dir(from)? {
+        let entry = entry?;
+        let (from, to) = (entry.path(), to.join(entry.file_name()));
+        if from.is_dir() {
+            move_files(&from, &to)?;
+        } else {
+            fs::rename(from, to)?;
+        }
+    }
+    sync_folder(to);
+    Ok(())
+}
+
+/// Not every system lets a folder be synced.
+pub fn sync_folder(folder: &Path) {
+    let _ = File::open(folder).and_then(|folder| folder.sync_all());
+}
+
+/// The workspaces in `parent` whose processes still run.
+pub fn live_in(parent: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let entries = fs::read_dir(parent).into_iter().flatten().flatten();
+    entries
+        .filter(is_workspace)
+        .map(|entry| entry.path())
+        .filter(|root| {
+            let lock = File::open(root.join(LOCK));
+            lock.is_ok_and(|lock| {
+                matches!(lock.try_lock_shared(), Err(fs::TryLockError::WouldBlock))
+            })
+        })
 }
 
 /// Gives back what must outlive a replaced RUN: all of it if no new one arrived, else the
@@ -144,6 +212,14 @@ fn move_users_files(from: &Path, to: &Path, relative: &Path) -> io::Result<()> {
         // The earlier papers do not belong to the new model. The files that mark them go last.
         for name in layout::corpus::FILES.iter().rev() {
             let _ = fs::remove_file(from.join(name));
+        }
+        if fs::remove_dir(from).is_ok() {
+            return Ok(());
+        }
+    }
+    if is_folder && relative == Path::new(layout::NETWORKS) {
+        for name in layout::contested().filter(|name| name.starts_with(layout::NETWORKS)) {
+            let _ = fs::remove_file(from.with_file_name(name));
         }
         if fs::remove_dir(from).is_ok() {
             return Ok(());

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 use std::sync::LazyLock;
 
-use redian_analysis::{Training, Vocabulary};
+use redian_analysis::{History, ScienceMapping, Training, Vocabulary};
 use redian_hotspots::Ranking;
 use redian_model::Fitted;
 
@@ -13,6 +13,8 @@ use crate::{Language, LeftOut, Listing, Overview, Report};
 
 static NO_RECORDS: LazyLock<(Listing, LeftOut)> =
     LazyLock::new(|| (Listing::new(0), LeftOut::default()));
+
+static NO_CORPUS: LazyLock<(ScienceMapping, History)> = LazyLock::new(Default::default);
 
 impl<'a> Report<'a> {
     #[deprecated(note = "use `Report::of`")]
@@ -29,6 +31,9 @@ impl<'a> Report<'a> {
             vocabulary: Cow::Owned(Vocabulary::of(fitted)),
             listing: &NO_RECORDS.0,
             left_out: &NO_RECORDS.1,
+            mapping: &NO_CORPUS.0,
+            history: &NO_CORPUS.1,
+            presentation: Default::default(),
             language,
             by_topic: by_topic(ranking),
             order: ranking.order,

@@ -3,11 +3,16 @@
 
 pub mod classes;
 mod deprecated;
+mod draft;
 mod drawing;
+mod excerpts;
 mod figures;
 mod language;
+mod network_files;
 mod numbers;
 mod page;
+mod pictures;
+mod presentation;
 mod report;
 mod sheet;
 mod table;
@@ -16,8 +21,10 @@ mod workbook;
 
 #[allow(deprecated)]
 pub use deprecated::{workbook, write_page};
-pub use figures::figures;
+pub use figures::{FigureFile, figure_files, figures};
 pub use language::Language;
+pub use pictures::Painter;
+pub use presentation::{ColourBy, Presentation};
 pub use redian_analysis::{LeftOut, Listed, Listing, Overview};
 pub use report::Report;
 pub use sheet::{BYTE_ORDER_MARK, unguard};

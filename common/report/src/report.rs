@@ -2,11 +2,13 @@
 
 use std::borrow::Cow;
 
-use redian_analysis::{Analysis, LeftOut, Listing, Overview, Training, Vocabulary};
+use redian_analysis::{
+    Analysis, Cause, History, LeftOut, Listing, Overview, ScienceMapping, Training, Vocabulary,
+};
 use redian_hotspots::{Burst, Hotspot, RankBy, Ranking, Stage};
 
-use crate::Language;
 use crate::numbers::span;
+use crate::{Language, Presentation};
 
 /// Follows the number of a theme that should be read with care.
 pub(crate) const WEAK_MARK: &str = "†";
@@ -25,7 +27,11 @@ pub struct Report<'a> {
     pub(crate) vocabulary: Cow<'a, Vocabulary>,
     pub(crate) listing: &'a Listing,
     pub(crate) left_out: &'a LeftOut,
+    pub(crate) mapping: &'a ScienceMapping,
+    pub(crate) history: &'a History,
     pub(crate) language: Language,
+    pub(crate) presentation: Presentation,
+    /// By rising number. Edits leave gaps, so a topic's number is not its place.
     pub(crate) by_topic: Vec<&'a Hotspot>,
     pub(crate) order: RankBy,
     /// In that order.
@@ -41,11 +47,44 @@ impl<'a> Report<'a> {
             vocabulary: Cow::Borrowed(&analysis.vocabulary),
             listing: &analysis.listing,
             left_out: &analysis.left_out,
+            mapping: &analysis.mapping,
+            history: &analysis.history,
             language,
+            presentation: Presentation::default(),
             by_topic: by_topic(&analysis.ranking),
             order: analysis.display_order,
             shown: analysis.ranking.sorted(analysis.display_order),
         }
+    }
+
+    pub fn presented(self, presentation: Presentation) -> Self {
+        Self {
+            presentation,
+            ..self
+        }
+    }
+
+    /// The number of the background topic.
+    pub fn background(&self) -> usize {
+        self.ranking.background_topic
+    }
+
+    /// A topic's place in `by_topic`.
+    pub(crate) fn place(&self, topic: usize) -> usize {
+        self.by_topic
+            .partition_point(|hotspot| hotspot.topic < topic)
+    }
+
+    pub(crate) fn hotspot(&self, topic: usize) -> &'a Hotspot {
+        self.by_topic[self.place(topic)]
+    }
+
+    /// For a number that an edit may since have vacated.
+    pub(crate) fn find(&self, topic: usize) -> Option<&'a Hotspot> {
+        self.by_topic
+            .get(self.place(topic))
+            .copied()
+            .filter(|hotspot| hotspot.topic == topic)
     }
 
     pub(crate) fn t(&self, english: &'static str, chinese: &'static str) -> &'static str {
@@ -95,6 +134,14 @@ impl<'a> Report<'a> {
     /// "#7† name". The mark comes early, so that clipping a long name keeps it.
     pub(crate) fn label(&self, hotspot: &Hotspot) -> String {
         format!("#{} {}", number(hotspot), self.name(hotspot))
+    }
+
+    /// Before any update, edit or choice of papers to show.
+    pub(crate) fn first_trained_documents(&self) -> u64 {
+        let hidden =
+            self.left_out.count(Cause::DroppedTopic) + self.left_out.count(Cause::NotShown);
+        (self.history.updates.first())
+            .map_or(self.overview.documents + hidden, |update| update.before)
     }
 
     /// Whether there are enough years to draw a curve.
@@ -162,4 +209,12 @@ pub(crate) fn recent_slope(hotspot: &Hotspot) -> f64 {
 
 pub(crate) fn slope(hotspot: &Hotspot) -> f64 {
     hotspot.growth.as_ref().map_or(0.0, |growth| growth.slope)
+}
+
+/// The first term of a name, for where there is little room.
+pub(crate) fn first_term(name: &str) -> &str {
+    name.split(['、', '，'])
+        .next()
+        .and_then(|part| part.split(", ").next())
+        .unwrap_or(name)
 }

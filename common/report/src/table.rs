@@ -1,6 +1,7 @@
 //! A table whose cells are made as they are asked for, so that CSV and the workbook agree.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use crate::sheet::Sheet;
 
@@ -40,6 +41,7 @@ macro_rules! cell_from {
 
 cell_from! {
     &'a String => |text| Cell::Text(text.into()),
+    &'static str => |text| Cell::Text(text.into()),
     String => |text| Cell::Text(text.into()),
     bool => |truth| Cell::Truth(truth),
     i32 => |number| Cell::Whole(number.into()),
@@ -53,6 +55,8 @@ impl<'a, T: Into<Cell<'a>>> From<Option<T>> for Cell<'a> {
         value.map_or(Self::Empty, Into::into)
     }
 }
+
+pub(crate) type CellOf<'a, R> = fn(R) -> Cell<'a>;
 
 pub(crate) struct Column<'a> {
     pub name: &'static str,
@@ -83,6 +87,19 @@ impl<'a> Table<'a> {
         let cell = Box::new(move |row| cell(row).into());
         self.columns.push(Column { name, cell });
         self
+    }
+
+    /// A table with a row for each of `rows`, and these columns.
+    pub(crate) fn of<R: Copy + Send + Sync + 'a>(
+        file: &'static str,
+        rows: Vec<R>,
+        columns: &[(&'static str, CellOf<'a, R>)],
+    ) -> Self {
+        let (table, rows) = (Self::new(file, rows.len()), Arc::new(rows));
+        columns.iter().fold(table, |table, &(name, cell)| {
+            let rows = Arc::clone(&rows);
+            table.column(name, move |row| cell(rows[row]))
+        })
     }
 
     /// A column that is left out if no row has a value.

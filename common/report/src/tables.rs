@@ -1,6 +1,6 @@
 //! The columns of each table. Long tables are a header and then any number of blocks of rows.
 
-use std::sync::Arc;
+mod mapping;
 
 use redian_hotspots::{Hotspot, ScoredWord};
 use redian_lda::TopicModel;
@@ -25,9 +25,13 @@ pub fn results<'a>(report: &'a Report) -> Vec<Table<'a>> {
         is_dated.then(|| trends(report)),
         (!report.ranking.periods.is_empty()).then(|| periods(report)),
         report.has_curves().then(|| bursts(report)),
-        (choice.as_ref()).map(|choice| choice_of_k(choice, report.topics())),
+        (choice.as_ref()).map(|choice| choice_of_k(choice, report.training.topics)),
     ];
-    tables.into_iter().flatten().collect()
+    tables
+        .into_iter()
+        .flatten()
+        .chain(mapping::all(report))
+        .collect()
 }
 
 fn joined(items: impl IntoIterator<Item = impl ToString>) -> String {
@@ -89,32 +93,27 @@ fn topic_words<'a>(report: &'a Report) -> Table<'a> {
         .column("probability", move |row| Some(probable(row)?.score))
 }
 
-/// A cell, from a topic and a phrase's place in it.
-type OfPhrase = fn(&Hotspot, usize) -> Cell;
-
 fn phrases<'a>(report: &'a Report) -> Table<'a> {
     let of_topic = |hotspot: &&'a Hotspot| {
         let hotspot = *hotspot;
         (0..hotspot.pairs.len()).map(move |place| (hotspot, place))
     };
-    let rows: Arc<[_]> = report.by_topic.iter().flat_map(of_topic).collect();
-    let table = Table::new(layout::PHRASES, rows.len());
-    let at = move |row: usize| -> (&'a Hotspot, usize) { rows[row] };
-    let columns: [(_, OfPhrase); 9] = [
-        ("topic", |of, _| of.topic.into()),
-        ("name", |of, _| (&of.name).into()),
-        ("place", |_, place| (place + 1).into()),
-        ("phrase", |of, place| of.pairs[place].text().into()),
-        ("first", |of, place| (&of.pairs[place].words[0]).into()),
-        ("second", |of, place| (&of.pairs[place].words[1]).into()),
-        ("segments", |of, place| of.pairs[place].segments.into()),
-        ("expected", |of, place| of.pairs[place].expected.into()),
-        ("score", |of, place| of.pairs[place].score.into()),
-    ];
-    columns.into_iter().fold(table, |table, (name, cell)| {
-        let at = at.clone();
-        table.column(name, move |row| cell(at(row).0, at(row).1))
-    })
+    let rows = report.by_topic.iter().flat_map(of_topic).collect();
+    Table::of::<(&Hotspot, usize)>(
+        layout::PHRASES,
+        rows,
+        &[
+            ("topic", |(of, _)| of.topic.into()),
+            ("name", |(of, _)| (&of.name).into()),
+            ("place", |(_, place)| (place + 1).into()),
+            ("phrase", |(of, place)| of.pairs[place].text().into()),
+            ("first", |(of, place)| (&of.pairs[place].words[0]).into()),
+            ("second", |(of, place)| (&of.pairs[place].words[1]).into()),
+            ("segments", |(of, place)| of.pairs[place].segments.into()),
+            ("expected", |(of, place)| of.pairs[place].expected.into()),
+            ("score", |(of, place)| of.pairs[place].score.into()),
+        ],
+    )
 }
 
 fn trends<'a>(report: &'a Report) -> Table<'a> {
@@ -167,7 +166,7 @@ fn bursts<'a>(report: &'a Report) -> Table<'a> {
         .column("strength", |row| all[row].strength)
         .column("documents", |row| all[row].documents)
         .column("topic", |row| all[row].topic)
-        .column("name", |row| &report.by_topic[all[row].topic].name)
+        .column("name", |row| &report.hotspot(all[row].topic).name)
         .column("weak", |row| report.ranking.is_weak(&all[row]))
         .column("kind", |row| {
             match report.ranking.ordinary_words.contains(&all[row].term) {
@@ -248,4 +247,14 @@ pub fn vocabulary(all: &[VocabularyEntry]) -> Table<'_> {
         .column("origin", |row| all[row].origin.to_string())
         .column("cut", |row| all[row].cut.map(|cut| cut.to_string()))
         .column("forms", |row| all[row].forms.join("; "))
+}
+
+/// Papers for the user to judge: each one's topic, that topic's name, its id, its title and its abstract.
+pub fn to_check(all: &[(usize, [String; 4])]) -> Table<'_> {
+    let table = Table::new("", all.len()).column("topic", |row| all[row].0);
+    let texts = ["name", "id", "title", "abstract"].into_iter().enumerate();
+    let table = texts.fold(table, |table, (place, name)| {
+        table.column(name, move |row| &all[row].1[place])
+    });
+    table.column("fits", |_| Cell::Empty)
 }

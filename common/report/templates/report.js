@@ -92,7 +92,7 @@ async function unpack() {
   const packed = atob(byId("index").textContent);
   const bytes = new Uint8Array(packed.length).map((_, place) => packed.charCodeAt(place));
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
-  const [ids, titles, keywords, years, citations, topics, weights] = await new Response(stream).json();
+  const [ids, titles, keywords, years, citations, topics, weights, authors, venues, dois] = await new Response(stream).json();
   papers = ids.map((id, n) => ({
     id,
     title: titles[n],
@@ -100,7 +100,10 @@ async function unpack() {
     citations: citations[n],
     topic: topics[n],
     weight: weights[n],
-    text: fold(`${titles[n]}\n${keywords[n]}\n${id}`),
+    authors: authors[n],
+    venue: venues[n],
+    doi: dois[n],
+    text: fold(`${titles[n]}\n${keywords[n]}\n${authors[n]}\n${venues[n]}\n${id}`),
   }));
   ofTopic.append(...[...chosenTopic.options].map(({ text, value }) => new Option(text, value)));
   const known = [...new Set(years)].filter((year) => year !== null).sort((a, b) => b - a);
@@ -137,11 +140,13 @@ function showMore() {
   const shown = results.children.length;
   const items = matches.slice(shown, shown + PAGE).map((paper) => {
     const cited = paper.citations === null ? null : found.dataset.cited.replace("#", paper.citations);
-    const about = [paper.year, cited, paper.id].filter((part) => part !== null).join(" · ");
+    const about = [paper.authors, paper.year, paper.venue, cited, paper.id].filter(Boolean).join(" · ");
     const name = byId(`topic-${paper.topic}`).querySelector(".name").textContent;
     const link = element("a", { href: `#topic-${paper.topic}` }, name);
     const details = element("small", {}, link, ` · ${about}`);
-    return element("li", {}, element("b", {}, `${paper.weight}%`), element("div", {}, element("span", {}, paper.title), details));
+    const href = `https://doi.org/${encodeURIComponent(paper.doi).replaceAll("%2F", "/")}`;
+    const title = paper.doi ? element("a", { href, target: "_blank", rel: "noreferrer" }, paper.title) : paper.title;
+    return element("li", {}, element("b", {}, `${paper.weight}%`), element("div", {}, element("span", {}, title), details));
   });
   results.append(...items);
   more.hidden = results.children.length === matches.length;

@@ -44,7 +44,7 @@ pub use fold::shown as fold_term;
 pub use grams::{Gram, GramEncoder, learn_grams};
 pub use language::Language;
 pub use learner::{Learned, Learner};
-pub use lists::{WordList, read_word_list};
+pub use lists::{WordList, read_word_list, synonymous_names};
 pub use pipeline::{Encoder, Pipeline, PipelineParts};
 pub use segment::{Lexicon, RecordRules, Segmented, Segmenter};
 pub use sentences::Sentences;

@@ -12,6 +12,9 @@ use crate::Error;
 const MAX_LIST_BYTES: u64 = 64 << 20;
 const MAX_ENTRY_CHARS: usize = 200;
 
+/// Starts a line of synonyms that is for authors, places and the like, and not for the vocabulary.
+const NAMES_ONLY: &str = "[names]";
+const ARROWS: [&str; 3] = ["=>", "->", "→"];
 const SEPARATORS: [char; 7] = [',', '，', ';', '；', '、', '\t', '|'];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -165,13 +168,31 @@ pub(crate) fn stop_words(line: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+/// The names on one line of synonyms, the one to show first. Names hold commas, so a comma parts
+/// them only on a line that has no stronger separator.
+pub fn synonymous_names(line: &str) -> Vec<&str> {
+    const STRONG: [char; 5] = [';', '；', '\t', '|', '='];
+    let line = content(line);
+    let line = line.strip_prefix(NAMES_ONLY).unwrap_or(line);
+    let (shown, others) = match ARROWS.iter().find_map(|arrow| line.split_once(arrow)) {
+        Some((others, shown)) => (shown, others),
+        None if line.contains(STRONG) => (line, ""),
+        None => return synonyms(line),
+    };
+    let names = shown
+        .split(STRONG)
+        .chain(others.split(STRONG))
+        .map(unpadded);
+    names.filter(|name| !name.is_empty()).collect()
+}
+
 /// The words of one line of synonyms, the one to show first.
 pub(crate) fn synonyms(line: &str) -> Vec<&str> {
     let line = content(line);
-    if let Some((forms, shown)) = ["=>", "->", "→"]
-        .iter()
-        .find_map(|arrow| line.split_once(arrow))
-    {
+    if line.starts_with(NAMES_ONLY) {
+        return Vec::new();
+    }
+    if let Some((forms, shown)) = ARROWS.iter().find_map(|arrow| line.split_once(arrow)) {
         return cells(shown).chain(cells(forms)).collect();
     }
     let words: Vec<&str> = line.split(['=', ':', '：']).flat_map(cells).collect();

@@ -6,7 +6,8 @@ use redian_graph::{Graph, consensus, renumber};
 
 use crate::natural::LEAST_PAPERS;
 use crate::neighbours::{Neighbours, links_for};
-use crate::{Sample, ThemeStart, given_count, natural, resampling};
+use crate::seeded::Seeds;
+use crate::{Sample, SeedWord, ThemeStart, given_count, natural, resampling};
 
 /// A consensus is of so many clusterings: more of a small sample, where each is cheap and less sure.
 const RUNS: RangeInclusive<usize> = 6..=32;
@@ -52,14 +53,26 @@ pub struct Clusters {
     /// Each cluster's mean Jaccard index with its best match in the resamples. Empty without any.
     pub stability: Vec<f64>,
     pub start: ThemeStart,
+    /// For each theme that the user gave: its cluster, unless the papers do not support it.
+    pub given: Vec<Option<u32>>,
 }
 
 /// Runs on the caller's rayon pool. The sample has a paper at least.
 pub fn find(sample: &Sample, count: Count, resamples: u32) -> Clusters {
+    find_around(sample, count, resamples, &[])
+}
+
+/// [`find`], where the user has given some themes by their words. Those come first, and an exact
+/// count includes them.
+pub fn find_around(
+    sample: &Sample,
+    count: Count,
+    resamples: u32,
+    themes: &[Vec<SeedWord>],
+) -> Clusters {
     let (neighbours, papers) = (Neighbours::of(sample), sample.papers());
     let weigh: fn(f32) -> f32 = match count {
-        // Modularity overlooks a small theme unless its close links stand out.
-        Count::Natural(_) => |cosine| cosine * cosine.sqrt(),
+        Count::Natural(_) => sharpened,
         Count::Exactly(_) => |cosine| cosine,
     };
     let all = Vec::from_iter(0..papers as u32);
@@ -70,19 +83,38 @@ pub fn find(sample: &Sample, count: Count, resamples: u32) -> Clusters {
         Count::Exactly(count) => given_count::resolution(&graph, count),
     };
     let vectors = Vec::from_iter(sample.vectors.values());
+    let seeds = Seeds::new(&vectors, &graph, themes);
     let cluster = |papers: &[u32], graph: &Graph, runs, seed| match count {
         Count::Natural(_) => {
             let vectors = Vec::from_iter(papers.iter().map(|&paper| vectors[paper as usize]));
-            natural::clusters(graph, &vectors, resolution, runs, seed)
+            seeds.take_from(
+                natural::clusters(graph, &vectors, resolution, runs, seed),
+                papers,
+                graph,
+            )
         }
-        Count::Exactly(count) => {
+        Count::Exactly(count) if seeds.count() == 0 => {
             let labels = given_count::clusters(graph, count, resolution, runs, seed);
             labels.into_iter().map(Some).collect()
         }
+        Count::Exactly(count) => seeds.leave(count, papers, graph, |rest, count| {
+            let graph = graph_of(rest);
+            given_count::clusters(
+                &graph,
+                count,
+                given_count::resolution(&graph, count),
+                runs,
+                seed,
+            )
+        }),
     };
     let runs = (PAPERS_IN_ALL_RUNS / papers.max(1)).clamp(*RUNS.start(), *RUNS.end());
     let mut labels = cluster(&all, &graph, runs, 0);
-    let found = labels.iter().flatten().max().map(|&last| last as usize + 1);
+    let found = labels
+        .iter()
+        .flatten()
+        .max()
+        .map(|&last| seeds.count().max(last as usize + 1));
     if found.is_none() {
         labels.fill(Some(0));
     }
@@ -113,7 +145,13 @@ pub fn find(sample: &Sample, count: Count, resamples: u32) -> Clusters {
             _ => resampling::stability(&labels, clusters, resamples, resample),
         },
         start: ThemeStart::new(sample, &labels, clusters),
+        given: seeds.clusters,
     }
+}
+
+/// Modularity overlooks a small theme unless its close links stand out.
+pub(crate) fn sharpened(cosine: f32) -> f32 {
+    cosine * cosine.sqrt()
 }
 
 fn links(count: Count, papers: usize) -> usize {
@@ -126,7 +164,7 @@ fn links(count: Count, papers: usize) -> usize {
     }
 }
 
-fn resolution(detail: Detail, papers: usize) -> f64 {
+pub(crate) fn resolution(detail: Detail, papers: usize) -> f64 {
     let factor = match detail {
         Detail::Broad => 0.6,
         Detail::Normal => 1.0,

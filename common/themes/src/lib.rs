@@ -9,16 +9,26 @@
 
 mod clusters;
 mod embedding;
+mod evolution;
 mod given_count;
+mod map;
 mod natural;
 mod neighbours;
 mod pieces;
 mod resampling;
 mod sample;
+mod seeded;
 mod start;
+mod suggestions;
+mod update;
 mod ward;
 
-pub use clusters::{Clusters, Count, Detail, find};
+pub use clusters::{Clusters, Count, Detail, find, find_around};
+pub use evolution::{Succession, period_themes, successions};
+pub use map::PaperMap;
 pub use resampling::RESAMPLE_SHARE;
-pub use sample::Sample;
+pub use sample::{Sample, Vector};
+pub use seeded::SeedWord;
 pub use start::ThemeStart;
+pub use suggestions::{Suggestions, divide};
+pub use update::extend;

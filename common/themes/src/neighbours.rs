@@ -11,21 +11,24 @@ use crate::{RESAMPLE_SHARE, Sample};
 const MOST_LINKS: usize = 60;
 
 /// For each paper of a sample, the others that share a word with it, nearest first.
-pub(crate) struct Neighbours(Vec<Vec<(u32, f32)>>);
+pub(crate) struct Neighbours(pub Vec<Vec<(u32, f32)>>);
 
 impl Neighbours {
     pub fn of(sample: &Sample) -> Self {
+        Self::of_some(sample, |_| true)
+    }
+
+    /// Papers whose places are not wanted get empty lists, but are still others' neighbours.
+    pub fn of_some(sample: &Sample, is_wanted: impl Fn(usize) -> bool + Sync) -> Self {
         let vectors = Vec::from_iter(sample.vectors.values());
         let index = by_word(vectors.iter().copied(), sample.idf.len());
         // A resample lacks some of them, and still needs a full list.
         let wanted = (links_for(vectors.len()) as f64 / RESAMPLE_SHARE).ceil() as usize;
         let nearest = |cosines: &mut Vec<f32>, paper: usize| {
-            cosines.fill(0.0);
-            for &(word, weight) in vectors[paper] {
-                for &(other, theirs) in &index[word as usize] {
-                    cosines[other as usize] += weight * theirs;
-                }
+            if !is_wanted(paper) {
+                return Vec::new();
             }
+            compare(vectors[paper], &index, cosines);
             cosines[paper] = 0.0;
             largest(cosines, wanted, paper)
         };
@@ -62,6 +65,16 @@ impl Neighbours {
     }
 }
 
+/// Sets the cosine of a vector with each of those in the index.
+pub(crate) fn compare(vector: &[(u32, f32)], index: &[Vec<(u32, f32)>], cosines: &mut [f32]) {
+    cosines.fill(0.0);
+    for &(word, weight) in vector {
+        for &(other, theirs) in &index[word as usize] {
+            cosines[other as usize] += weight * theirs;
+        }
+    }
+}
+
 /// In a small corpus, a long list would link every paper to every other.
 pub(crate) fn links_for(papers: usize) -> usize {
     (6 * papers).isqrt().clamp(1, MOST_LINKS)
@@ -69,7 +82,7 @@ pub(crate) fn links_for(papers: usize) -> usize {
 
 /// The `wanted` largest positive cosines, falling. Each paper breaks ties in an order of its own,
 /// or all that share one word would link to the same few.
-fn largest(cosines: &[f32], wanted: usize, paper: usize) -> Vec<(u32, f32)> {
+pub(crate) fn largest(cosines: &[f32], wanted: usize, paper: usize) -> Vec<(u32, f32)> {
     let key = |&(other, cosine): &(u32, f32)| {
         (
             !cosine.to_bits(),

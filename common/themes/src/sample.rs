@@ -12,6 +12,7 @@ const MOST_WORDS: usize = 128;
 /// Words in rising order, with their weights.
 pub type Vector = Vec<(u32, f32)>;
 
+#[derive(Clone)]
 pub struct Sample {
     records: u64,
     pub(crate) idf: Vec<f32>,
@@ -32,7 +33,22 @@ impl Sample {
 
     /// Whether the document with this number is drawn.
     pub fn draws(&self, document: u64) -> bool {
-        mix(document) % self.records.max(1) < MOST_PAPERS
+        Self::draws_among(document, self.records, MOST_PAPERS)
+    }
+
+    /// Whether a document is drawn, if about `most` of `total` are to be.
+    pub fn draws_among(document: u64, total: u64, most: u64) -> bool {
+        mix(document) % total.max(1) < most
+    }
+
+    /// A text's TF-IDF vector, of length 1.
+    pub fn vector(&self, words: &[u32]) -> Vector {
+        tf_idf(words, &self.idf)
+    }
+
+    /// The numbers of its documents, rising.
+    pub fn documents(&self) -> impl Iterator<Item = u64> {
+        self.vectors.keys().copied()
     }
 
     /// Documents may come in any order. One without a known word is passed over.
@@ -90,4 +106,59 @@ pub(crate) fn by_word<'a>(
         }
     }
     index
+}
+
+/// The mean of each cluster's vectors, by word.
+pub(crate) fn means<'a>(
+    members: impl Iterator<Item = (&'a Vector, Option<u32>)>,
+    clusters: usize,
+    words: usize,
+) -> Vec<Vector> {
+    let mut grouped = vec![Vec::new(); clusters];
+    for (vector, label) in members {
+        if let Some(label) = label {
+            grouped[label as usize].push(vector);
+        }
+    }
+    let mut sums = redian_graph::Tally::new(words);
+    let mean = |members: Vec<&Vector>| {
+        (members.iter().copied().flatten()).for_each(|&(word, weight)| sums.add(word, weight));
+        let mut mean = Vec::from_iter(
+            sums.drain()
+                .map(|(word, sum)| (word, (sum / members.len() as f64) as f32)),
+        );
+        mean.sort_unstable_by_key(|cell| cell.0);
+        mean
+    };
+    grouped.into_iter().map(mean).collect()
+}
+
+pub(crate) fn weight_in(vector: &Vector, word: u32) -> f32 {
+    let place = vector.binary_search_by_key(&word, |cell| cell.0);
+    place.map_or(0.0, |place| vector[place].1)
+}
+
+pub(crate) fn dot(a: &Vector, b: &Vector) -> f32 {
+    a.iter()
+        .map(|&(word, weight)| weight * weight_in(b, word))
+        .sum()
+}
+
+/// Each cluster's words, by how much more weight they have in it than in the whole sample. These
+/// vectors have length 1. Unlike centroids, those of unrelated themes share next to nothing.
+pub(crate) fn profiles(sample: &Sample, labels: &[Option<u32>], clusters: usize) -> Vec<Vector> {
+    const PROFILE_WORDS: usize = 200;
+    let (vectors, words) = (sample.vectors.values(), sample.idf.len());
+    let all = means(vectors.clone().map(|vector| (vector, Some(0))), 1, words).remove(0);
+    // Only half of the usual weight is taken off, so that a sample's only theme still has words.
+    let profile = |mean: Vector| {
+        let excess = mean
+            .into_iter()
+            .map(|(word, weight)| (word, weight - 0.5 * weight_in(&all, word)));
+        heaviest_unit(excess.filter(|cell| cell.1 > 0.0).collect(), PROFILE_WORDS)
+    };
+    means(vectors.zip(labels.iter().copied()), clusters, words)
+        .into_iter()
+        .map(profile)
+        .collect()
 }

@@ -46,6 +46,12 @@ impl ThemeStart {
         }
     }
 
+    /// Gives these documents their clusters, whether they are in the sample or not.
+    pub(crate) fn fix(&mut self, clusters: impl Iterator<Item = (u64, u16)>) {
+        let all = std::collections::BTreeMap::from_iter(self.sampled.drain(..).chain(clusters));
+        self.sampled = all.into_iter().collect();
+    }
+
     /// The clusters of consecutive documents, from 0. None for one that shares no word with any.
     pub fn clusters<'a>(
         &self,

@@ -3,11 +3,13 @@
 
 mod encoding;
 mod record;
+mod selection;
 mod summary;
 mod tokens;
 
 pub use encoding::{decode_short_text, guess_encoding};
 pub use record::{Details, Dropped, Paper, Record};
+pub use selection::{Filter, Selection};
 pub use summary::Summary;
 pub use tokens::TokenIds;
 

@@ -37,6 +37,9 @@ pub struct Paper {
     pub record: Record,
     #[serde(flatten)]
     pub details: Details,
+    /// Why the user's selection leaves it out of training, if it does.
+    #[serde(skip)]
+    pub unselected: Option<String>,
 }
 
 /// Who wrote a paper, where it appeared and what it cites. Names are spelled as the database has them.
@@ -76,7 +79,11 @@ impl Details {
 
 impl Paper {
     pub fn new(record: Record, details: Details) -> Self {
-        Self { record, details }
+        Self {
+            record,
+            details,
+            unselected: None,
+        }
     }
 
     /// One line of JSON, without the line end, that reads back as the same paper.

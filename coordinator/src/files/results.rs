@@ -103,10 +103,19 @@ impl JobFolder {
             }
             Ok(block)
         };
-        let unnumbered = self.path.join(UNNUMBERED);
+        // An update keeps the numbers that the themes have.
+        let is_numbered = !themes.numbers.is_empty();
+        let unnumbered = if is_numbered {
+            folder.to_owned()
+        } else {
+            self.path.join(UNNUMBERED)
+        };
         let writer = self.write_rows(&unnumbered, blocks.map(count))?;
         themes.terms = counts.best();
         writer.finish_with(fitted, Some(&themes))?;
+        if is_numbered {
+            return Ok(());
+        }
 
         let saved = SavedModel::open(&unnumbered)?;
         let mut numbers = vec![BACKGROUND; topics];

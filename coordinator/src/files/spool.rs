@@ -44,6 +44,7 @@ pub struct Spool {
     removes_notices: bool,
     /// By their places among the records.
     notices: BTreeMap<usize, Notice>,
+    unselected: BTreeMap<usize, String>,
     sentences: RecurringSentences,
     corpus: Option<CorpusWriter>,
     shard_size: Option<NonZeroUsize>,
@@ -66,6 +67,7 @@ impl Spool {
             duplicates: spec.removes_duplicates().then(Duplicates::default),
             removes_notices: false,
             notices: BTreeMap::new(),
+            unselected: BTreeMap::new(),
             sentences: RecurringSentences::default(),
             corpus: None,
             shard_size: spec.shard_size,
@@ -113,8 +115,8 @@ impl Spool {
     }
 
     pub fn paper(&mut self, paper: Paper) -> Result<()> {
-        let screening = self.removes_notices.then(|| Screening::of(&paper));
-        self.add(paper, None, screening.unwrap_or_default())
+        let screening = Screening::of(&paper, self.removes_notices);
+        self.add(paper, None, screening)
     }
 
     /// Every record comes in here. `fingerprint` is given for one whose text stayed with a worker.
@@ -122,11 +124,17 @@ impl Spool {
         &mut self,
         paper: Paper,
         fingerprint: Option<Fingerprint>,
-        Screening { notice, sentences }: Screening,
+        Screening {
+            notice,
+            sentences,
+            unselected,
+        }: Screening,
     ) -> Result<()> {
         self.sentences.observe(sentences);
         self.notices
             .extend(notice.map(|notice| (self.count, notice)));
+        self.unselected
+            .extend(unselected.map(|reason| (self.count, reason)));
         self.count += 1;
         self.records.write(&redian_model::encode(&paper.record))?;
         if self.duplicates.is_none() && self.corpus.is_none() {
@@ -160,10 +168,18 @@ impl Spool {
     }
 
     pub fn finish(self) -> Result<Spooled> {
-        let (folder, asked) = (self.folder.clone(), self.shard_size);
-        let (spooled, _) = self.screen()?;
+        Ok(self.finish_with_places()?.0)
+    }
+
+    /// Also tells each document's place among the records that came in.
+    pub fn finish_with_places(self) -> Result<(Spooled, impl Iterator<Item = usize>)> {
+        let (folder, asked, count) = (self.folder.clone(), self.shard_size, self.count);
+        let (spooled, removals) = self.screen()?;
         write_shards(&folder, spooled.documents as usize, asked)?;
-        Ok(spooled)
+        Ok((
+            spooled,
+            (0..count).filter(move |&place| removals.of(place).is_none()),
+        ))
     }
 
     /// Ends the two files, with the duplicates and notices moved from one to the other.
@@ -191,9 +207,19 @@ impl Spool {
         let removals = Removals {
             groups: self.duplicates.map(Duplicates::finish),
             notices: self.notices,
+            unselected: self.unselected,
         };
         let duplicates = (removals.groups.as_ref()).map_or(0, DuplicateGroups::duplicates);
-        let removed = duplicates + removals.notices.len();
+        let removed = (0..self.count)
+            .filter(|&place| removals.of(place).is_some())
+            .count();
+        if self.count - removed < 2 && !removals.unselected.is_empty() {
+            return Err(Error::failed(format!(
+                "--years, --include and --exclude leave {} of the {} papers; loosen them",
+                self.count - removed,
+                self.count
+            )));
+        }
         if removed > 0 {
             removals.for_each(&path, self.count, |place, dropped| {
                 if let Some(corpus) = &mut self.corpus {

@@ -359,7 +359,8 @@ impl Job {
         self.size.words = self.scope.given_words.unwrap_or(learned);
         let needs_graph = |fit: &Fit| fit.starts_from_themes() || fit.chooses_by_themes();
         if self.spec.fits.iter().any(needs_graph) {
-            self.theme_finder = Some(ThemeFinder::new(self.records(), &vocabulary));
+            let earlier = self.spec.fits[0].earlier.clone();
+            self.theme_finder = Some(ThemeFinder::new(self.records(), &vocabulary, earlier));
         }
         self.broadcasts.clear();
         self.broadcast(Broadcast::Pipeline(
@@ -491,7 +492,7 @@ impl Job {
         {
             let is_new = finder.found.is_none();
             let found = finder.find(&fit, None);
-            if is_new && (!found.are_clusters || found.topics == 2) {
+            if is_new && fit.earlier.is_none() && (!found.are_clusters || found.topics == 2) {
                 let warning = "the papers do not fall into groups, so they are all one theme; add papers or their abstracts, or force a number of topics with --topics";
                 actions.push(Action::Notify(Notice::Warning(warning.into())));
             }
@@ -503,7 +504,8 @@ impl Job {
     fn choice_by_graph(&self, coherence: &[f64], diversity: f64) -> Option<Choice> {
         let found = self.theme_finder.as_ref()?.found.as_ref()?;
         let choice = || Choice::by_graph(found.topics, found.themes.papers, coherence, diversity);
-        self.fit().chooses_by_themes().then(choice)
+        // An update goes on from a K that may have been given.
+        (self.fit().chooses_by_themes() && found.themes.resolution.is_some()).then(choice)
     }
 
     fn train(

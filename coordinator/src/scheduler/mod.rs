@@ -15,6 +15,7 @@ mod messages;
 mod plan;
 mod round;
 mod run;
+mod seed_words;
 mod slots;
 mod themes;
 

@@ -1,16 +1,25 @@
 //! The clusters that a job's models start from. They are found from a sample of the token ids that
 //! workers hand over. Nothing of them is saved: a job that is resumed finds the same ones again.
 
+use std::sync::Arc;
+
 use bytes::Bytes;
-use redian_model::Themes;
-use redian_proto::{Detail, Fit, frames};
+use redian_model::{GivenTheme, Themes};
+use redian_proto::{Detail, EarlierModel, Fit, frames};
 use redian_themes::{Clusters, Count, Sample};
 use redian_types::TokenIds;
 
 use super::messages::Vocabulary;
+use super::seed_words;
+
+/// An update looks for new themes among about so many of its new papers.
+const MOST_NEW_PAPERS: u64 = 5000;
 
 pub struct ThemeFinder {
     sample: Sample,
+    vocabulary: Vocabulary,
+    /// Of an update, with the number of its new documents.
+    earlier: Option<(Arc<EarlierModel>, u64)>,
     /// Those of the present fit.
     pub found: Option<Found>,
 }
@@ -27,10 +36,15 @@ pub struct Found {
 }
 
 impl ThemeFinder {
-    pub fn new(records: u64, vocabulary: &Vocabulary) -> Self {
+    pub fn new(records: u64, vocabulary: &Vocabulary, earlier: Option<Arc<EarlierModel>>) -> Self {
+        let new = |earlier: &EarlierModel| {
+            earlier.clusters.iter().filter(|it| it.is_none()).count() as u64
+        };
         let kept = &vocabulary.entries[..vocabulary.pipeline.words().len()];
         Self {
             sample: Sample::new(records, kept.iter().map(|entry| entry.documents)),
+            vocabulary: vocabulary.clone(),
+            earlier: earlier.map(|earlier| (earlier.clone(), new(&earlier))),
             found: None,
         }
     }
@@ -39,7 +53,12 @@ impl ThemeFinder {
     pub fn add_shard(&mut self, first: u64, token_ids: &[u8]) -> redian_model::Result<()> {
         for (number, body) in (first..).zip(frames::bodies(token_ids)) {
             let body = body?;
-            if self.sample.draws(number) {
+            // However few the new papers are, they must be seen to found a theme.
+            let is_new_and_drawn = self.earlier.as_ref().is_some_and(|(earlier, new)| {
+                earlier.clusters.get(number as usize) == Some(&None)
+                    && Sample::draws_among(number, *new, MOST_NEW_PAPERS)
+            });
+            if self.sample.draws(number) || is_new_and_drawn {
                 let ids: TokenIds = redian_model::decode(body)?;
                 self.sample.add(number, &ids.words);
             }
@@ -50,14 +69,29 @@ impl ThemeFinder {
     /// Finds the fit's clusters, unless that is done. Without `topics`, the graph decides K.
     pub fn find(&mut self, fit: &Fit, topics: Option<usize>) -> &Found {
         self.found.get_or_insert_with(|| {
+            if let Some((earlier, _)) = &self.earlier {
+                return extend(&self.sample, earlier);
+            }
             let count = match (topics, fit.detail.unwrap_or_default()) {
                 (Some(topics), _) => Count::Exactly(topics - 1),
                 (None, Detail::Broad) => Count::Natural(redian_themes::Detail::Broad),
                 (None, Detail::Normal) => Count::Natural(redian_themes::Detail::Normal),
                 (None, Detail::Fine) => Count::Natural(redian_themes::Detail::Fine),
             };
-            let clusters = redian_themes::find(&self.sample, count, fit.resamples());
+            let seeds = seed_words::of(&fit.themes, &self.vocabulary);
+            let clusters = redian_themes::find_around(&self.sample, count, fit.resamples(), &seeds);
             let mut themes = describe(&clusters);
+            for (theme, cluster) in fit.themes.iter().zip(&clusters.given) {
+                let topic = cluster.map(|cluster| cluster as u16 + 1);
+                if let Some(topic) = topic {
+                    themes.names.resize(clusters.count + 1, None);
+                    themes.names[usize::from(topic)] = Some(theme.name.clone());
+                }
+                themes.given.push(GivenTheme {
+                    topic,
+                    ..theme.clone()
+                });
+            }
             (themes.papers, themes.neighbours) =
                 (self.sample.papers() as u64, clusters.links as u32);
             themes.resamples = fit.resamples();
@@ -68,6 +102,26 @@ impl ThemeFinder {
                 start: redian_model::encode(&clusters.start).into(),
             }
         })
+    }
+}
+
+/// The earlier themes with all that was known of them, and any that the new papers found.
+fn extend(sample: &Sample, earlier: &EarlierModel) -> Found {
+    let mut themes = earlier.themes.clone();
+    let areas = Vec::from_iter(themes.areas.iter().flatten().map(|area| area - 1));
+    let clusters =
+        redian_themes::extend(sample, &earlier.clusters, themes.numbers.len() - 1, &areas);
+    let (topics, found) = (clusters.count + 1, describe(&clusters));
+    (themes.areas, themes.trained_as) = (found.areas, found.trained_as);
+    themes.resample_stability.resize(topics, None);
+    themes.names.resize(topics, None);
+    let founded = topics - themes.numbers.len();
+    themes.numbers.extend((earlier.next_number..).take(founded));
+    Found {
+        topics,
+        are_clusters: true,
+        themes,
+        start: redian_model::encode(&clusters.start).into(),
     }
 }
 

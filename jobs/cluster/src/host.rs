@@ -51,6 +51,7 @@ pub(crate) struct Ticket {
     pub reading: ReadOptions,
     pub removes_duplicates: bool,
     pub removes_notices: bool,
+    pub selection: redian_job::Selection,
     pub input: HostedInput,
 }
 
@@ -91,6 +92,7 @@ impl Host {
             },
             removes_duplicates: spec.removes_duplicates(),
             removes_notices: spec.removes_notices(options.keep_notices),
+            selection: options.report.selection(),
             input,
         };
         let state = tempfile::tempdir().map_err(Error::temporary)?;

@@ -81,9 +81,11 @@ impl Partition {
             }
         });
         let (ticket, spill, mut dropped) = (&self.ticket, &mut self.spill, 0);
+        let filter = ticket.selection.filter().map_err(Error::Usage)?;
         let add = |input| match input {
-            Input::Paper(paper) => {
-                let screening = ticket.removes_notices.then(|| Screening::of(&paper));
+            Input::Paper(mut paper) => {
+                paper.unselected = filter.objection(&paper);
+                let screening = Screening::of(&paper, ticket.removes_notices);
                 let Paper {
                     record, details, ..
                 } = paper;

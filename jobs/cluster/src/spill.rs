@@ -49,9 +49,9 @@ impl SpillFile {
     }
 
     /// Adds to the record that was listed last.
-    pub fn describe(&mut self, screening: Option<Screening>, details: Option<Details>) {
+    pub fn describe(&mut self, screening: Screening, details: Option<Details>) {
         let place = self.listing.entries.len() as u32 - 1;
-        self.listing.screenings.extend(screening);
+        self.listing.screenings.push(screening);
         self.listing
             .details
             .extend(details.map(|details| (place, details)));

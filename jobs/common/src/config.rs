@@ -19,6 +19,7 @@ impl Options {
             &mut lists.stop_words,
             &mut lists.synonyms,
             &mut file.from,
+            &mut file.themes,
         ]
         .into_iter()
         .flatten()
@@ -68,7 +69,25 @@ fn parse(text: &str) -> Result<Options, String> {
         }
         let wrong = |reason| format!("`{written}`: {reason}");
         match (key.as_str(), &value) {
-            ("column", Value::String(_)) => value = vec![value].into(),
+            ("column" | "include" | "exclude", Value::String(_)) => value = vec![value].into(),
+            ("compare" | "figure_format", Value::String(list)) => {
+                value = list.split(',').map(|it| it.trim().to_lowercase()).collect()
+            }
+            ("years" | "lines", Value::Number(number)) => value = number.to_string().into(),
+            ("years", Value::Array(ends)) => {
+                value = Vec::from_iter(ends.iter().map(Value::to_string))
+                    .join("..")
+                    .into()
+            }
+            ("lines", Value::Array(topics)) => {
+                value = Vec::from_iter(topics.iter().map(Value::to_string))
+                    .join(",")
+                    .into()
+            }
+            // TOML's own dates arrive as a table with one text.
+            ("search_date", Value::Object(date)) => {
+                value = date.values().next().cloned().unwrap_or_default()
+            }
             (_, Value::Null) => return Err(wrong("give a finite number".to_owned())),
             _ => {}
         }

@@ -71,6 +71,74 @@ pub struct ReportOptions {
     /// Also compare periods: their length in years (5), the years they start in (2010,2015,2020), or none
     #[arg(long, value_name = "YEARS", allow_negative_numbers = true)]
     pub periods: Option<Periods>,
+    /// Compare the topics' shares by period, country, institution, venue, label, language or file; or none
+    #[arg(long, value_name = "FIELD", value_delimiter = ',')]
+    pub compare: Vec<String>,
+    /// Only the papers of these years (2015..2024), or all: `mine` trains on them, and `report` shows them
+    #[arg(long, value_name = "YEARS", help_heading = "Selection")]
+    pub years: Option<String>,
+    /// Only papers whose field contains the text, as in venue=Nature; may be repeated, and all resets it
+    #[arg(long, value_name = "FIELD=TEXT", help_heading = "Selection")]
+    pub include: Vec<String>,
+    /// No papers whose field contains the text; may be repeated, and all resets it
+    #[arg(long, value_name = "FIELD=TEXT", help_heading = "Selection")]
+    pub exclude: Vec<String>,
+    /// The figures' printed width, at which no text is under 7 pt [default: 18.2]
+    #[arg(
+        long,
+        value_name = "CM",
+        help_heading = "Figures and draft",
+        allow_negative_numbers = true
+    )]
+    pub figure_width: Option<f64>,
+    /// Also save the figures in these formats; SVG is always saved
+    #[arg(
+        long,
+        value_name = "FORMATS",
+        value_delimiter = ',',
+        ignore_case = true,
+        help_heading = "Figures and draft"
+    )]
+    pub figure_format: Vec<FigureFormat>,
+    /// The topics of the chart of trends, up to six (3,5,8), or auto
+    #[arg(long, value_name = "TOPICS", help_heading = "Figures and draft")]
+    pub lines: Option<String>,
+    /// What the networks' colours show [default: cluster]
+    #[arg(
+        long,
+        value_name = "WHAT",
+        ignore_case = true,
+        alias = "color-by",
+        help_heading = "Figures and draft"
+    )]
+    pub colour_by: Option<Colours>,
+    /// The databases that you searched, for the method
+    #[arg(long, value_name = "TEXT", help_heading = "Figures and draft")]
+    pub search_databases: Option<String>,
+    /// The query that you searched with
+    #[arg(long, value_name = "TEXT", help_heading = "Figures and draft")]
+    pub search_query: Option<String>,
+    /// The date of the search
+    #[arg(long, value_name = "TEXT", help_heading = "Figures and draft")]
+    pub search_date: Option<String>,
+}
+
+#[derive(ValueEnum, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum FigureFormat {
+    Svg,
+    Png,
+    Pdf,
+}
+
+#[derive(ValueEnum, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Colours {
+    Cluster,
+    Hotspot,
+    Year,
 }
 
 #[derive(ValueEnum, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -156,6 +224,10 @@ pub struct Options {
     /// How fine the themes are, where --topics is auto [default: normal]
     #[arg(long, value_name = "LEVEL", ignore_case = true)]
     pub detail: Option<Detail>,
+    /// Your own themes, a line each (name: word, word), which come out beside those that are found
+    #[arg(long, value_name = "FILE")]
+    #[serde(serialize_with = "readable_path")]
+    pub themes: Option<PathBuf>,
     /// Where training starts [default: themes; random with --sweeps, a prior, --pretokenized or another --model]
     #[arg(long, value_name = "FROM", ignore_case = true)]
     pub start: Option<Start>,
@@ -221,6 +293,9 @@ pub struct Options {
     /// With --from: start from the default settings and no word list, not from the run's
     #[arg(long, help_heading = "Stored papers")]
     pub defaults: bool,
+    /// Carry over none of the run's edits and names
+    #[arg(long, help_heading = "Stored papers")]
+    pub no_edits: bool,
     /// Do not store the papers in the run, which then cannot be used with --from
     #[arg(long, help_heading = "Stored papers")]
     pub no_corpus: bool,

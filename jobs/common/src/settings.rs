@@ -57,6 +57,7 @@ impl VocabularyOptions {
 impl Options {
     /// Refuses a wrong call before any work is done.
     pub fn validate(&self) -> Result<()> {
+        self.report.validate()?;
         let has_priors = self.alpha.or(self.beta).is_some() || self.fixed_priors || self.learn_beta;
         if self.is_embedded() && has_priors {
             return Err(Error::usage(
@@ -111,6 +112,7 @@ impl Options {
             choose_by: self.choose_by,
             detail: self.detail,
             resamples: self.resamples,
+            ..Fit::default()
         }
     }
 

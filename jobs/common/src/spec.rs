@@ -21,12 +21,16 @@ pub fn check_distributed(options: &Options) -> Result<()> {
 
 pub fn local_spec(options: &Options) -> Result<JobSpec> {
     options.validate()?;
+    let mut fit = options.fit();
+    if let Some(path) = &options.themes {
+        fit.themes = crate::themes_file::read(path)?;
+    }
     let spec = JobSpec {
         text: options.text_settings()?,
         model: options.model.map(Into::into).unwrap_or_default(),
         keep_duplicates: options.keep_duplicates,
         shard_size: options.shard_size,
-        fits: vec![options.fit()],
+        fits: vec![fit],
     };
     spec.validate().map_err(Error::Usage)?;
     Ok(spec)

@@ -11,10 +11,10 @@ use redian_hotspots::Ranking;
 use redian_job::files::write_file;
 use redian_job::{Control, Error, Event, Order, Result, Stage};
 use redian_model::{StagedRun, layout};
-use redian_report::Language;
+use redian_report::{Language, Report};
 
 use crate::run_json::{self, RunFacts};
-use crate::{outputs, warnings};
+use crate::{carry, opening, outputs, users_files, warnings};
 
 /// A finished RUN.
 #[derive(Clone, Debug)]
@@ -33,7 +33,16 @@ pub struct Outcome {
 /// Analyses the model that is in place in `run`, writes the tables, the figures, the page and
 /// `run.json`, and commits. Runs on the caller's rayon pool.
 pub fn publish(run: StagedRun, facts: &RunFacts, control: &Control) -> Result<Outcome> {
-    let view = RunView::of_model(&run.model_dir())?;
+    let run = match run.has_claim() {
+        true => run,
+        false => {
+            let claim = opening::claim(run.out(), control)?;
+            run.holding(Some(claim))
+        }
+    };
+    let mut log = carry::log_for(&run, &facts.options, control);
+    log.edits.extend(opening::names_edit(facts));
+    let view = RunView::with_log(&run.model_dir(), log, None)?;
     publish_view(run, view, facts, control)
 }
 
@@ -50,7 +59,7 @@ pub fn publish_view(
     // Writing documents.csv is one more pass.
     let (done, total) = (
         Cell::new(0),
-        view.document_blocks() * (Analysis::PASSES + 1),
+        view.document_blocks() * (Analysis::PASSES + 1) + 1,
     );
     let step = || {
         control.check()?;
@@ -61,10 +70,13 @@ pub fn publish_view(
     };
 
     let mut facts = facts.clone();
-    let settings = facts.analysis_settings();
+    let settings = facts.analysis_settings()?;
     let options = &mut facts.options.report;
     let analysis = Analysis::new(&view, &settings, &step)?;
-    for warning in warnings::of(&analysis.ranking, &settings) {
+    for warning in warnings::of(&analysis.ranking, &settings)
+        .into_iter()
+        .chain(warnings::of_mapping(&analysis, &settings))
+    {
         control.emit(Event::Warning(warning));
     }
     if analysis.ranking.order != settings.order.unwrap_or_default() {
@@ -73,8 +85,11 @@ pub fn publish_view(
     let order = options.rank_by.unwrap_or_default();
 
     let language = (options.lang).map_or_else(|| Language::of(&analysis.ranking), Into::into);
-    outputs::write(&run, &view, &analysis, language, &step)?;
-    let json = run_json::describe(&facts, view.model(), &analysis, started.elapsed());
+    let report = Report::of(&analysis, language).presented(options.presentation()?);
+    outputs::write(&run, &view, &report, &options.figure_format, &step)?;
+    facts.written = users_files::keep(&run, control)?;
+    (facts.names, facts.edits) = (view.revision().names().clone(), view.log().edits.len());
+    let json = run_json::describe(&facts, view.trained(), &analysis, started.elapsed());
     write_file(&run, layout::RUN_JSON, |file| {
         writeln!(file, "{json}").map_err(Error::Output)
     })?;

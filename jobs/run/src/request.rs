@@ -5,12 +5,13 @@ use std::time::Instant;
 
 use redian_corpus::Corpus;
 use redian_job::input::{Input, RECORDS_AN_EVENT, for_each_input};
-use redian_job::{Control, Error, Event, Options, Result, local_spec};
-use redian_model::{SavedModel, StagedRun};
+use redian_job::{Control, Error, Event, FigureFormat, Lang, Options, Result, local_spec};
+use redian_model::{SavedModel, StagedRun, layout};
 use redian_proto::JobSpec;
+use redian_report::Painter;
 use redian_types::Summary;
 
-use crate::{RunFacts, stored_settings};
+use crate::{OpenRun, RunFacts, stored_settings};
 
 pub struct Request {
     pub spec: JobSpec,
@@ -39,9 +40,18 @@ impl Request {
                 &lists.stop_words,
                 &lists.synonyms,
                 &options.embeddings,
+                &options.themes,
             ];
             (inputs.iter().chain(named.into_iter().flatten()))
                 .try_for_each(|input| StagedRun::check_spared(out, input))?;
+        }
+        if options
+            .report
+            .figure_format
+            .iter()
+            .any(|&format| format != FigureFormat::Svg)
+        {
+            Painter::check(options.report.lang == Some(Lang::Zh)).map_err(Error::Failed)?;
         }
         match &options.from {
             None if options.defaults => Err(Error::usage("--defaults needs --from; leave it out")),
@@ -78,10 +88,13 @@ impl Request {
             }
             facts
         });
-        if !earlier.names.is_empty() {
-            warn("your names for the topics are not carried over, since the topics are new".into());
+        if !flags.no_edits && run.join(layout::EDITS).exists() {
+            // A mistake in the log should show before training, and not after it.
+            OpenRun::new(run, &Control::default())?.whole_view()?;
         }
-        let (options, spec) = stored_settings::resolve(flags, &earlier, corpus.settings(), warn)?;
+        let given_themes = || Some(SavedModel::of_run(run).ok()?.themes()?.given.clone());
+        let (options, spec) =
+            stored_settings::resolve(flags, &earlier, corpus.settings(), given_themes, warn)?;
         let mut facts = RunFacts::new(&[], &options);
         (facts.inputs, facts.read) = (earlier.inputs, earlier.read);
         Ok(Self {
@@ -96,8 +109,24 @@ impl Request {
     }
 
     /// Hands `each` every paper and every unreadable record, and notes what was read.
-    pub fn read(&mut self, control: &Control, each: impl FnMut(Input) -> Result<()>) -> Result<()> {
+    pub fn read(
+        &mut self,
+        control: &Control,
+        mut each: impl FnMut(Input) -> Result<()>,
+    ) -> Result<()> {
         let started = Instant::now();
+        let filter = self
+            .options()
+            .report
+            .selection()
+            .filter()
+            .map_err(Error::Usage)?;
+        let each = |mut input| {
+            if let Input::Paper(paper) = &mut input {
+                paper.unselected = filter.objection(paper);
+            }
+            each(input)
+        };
         match &self.source {
             Source::Files(inputs) => {
                 let reading = self.options().read_options();

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use redian_analysis::{Analysis, RunView, Settings};
+use redian_analysis::{Analysis, RunView, Settings, Update};
 use redian_job::{Options, Order, ReportOptions};
-use redian_model::{Choice, SavedModel, layout};
+use redian_model::{Checksum, Choice, SavedModel, layout};
 use redian_types::Summary;
 use serde::{Deserialize, Serialize};
 
@@ -24,6 +24,14 @@ pub struct RunFacts {
     pub read: Summary,
     /// The user's own names, by topic.
     pub names: BTreeMap<usize, String>,
+    /// How many `edits.toml` has.
+    pub edits: usize,
+    pub updates: Vec<Update>,
+    /// The files that a user might also save under our names, as redian wrote them.
+    pub written: BTreeMap<String, Checksum>,
+    /// An edit adds nothing to the times, so that undoing it restores every byte.
+    #[serde(skip)]
+    pub is_untimed: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -49,9 +57,9 @@ impl RunFacts {
         }
     }
 
-    /// Gives a view what the model does not hold: the user's names, and what was read.
+    /// Gives a view what the model does not hold: what was read, and what updates changed.
     pub fn apply_to(&self, view: &mut RunView) {
-        view.names.clone_from(&self.names);
+        view.updates.clone_from(&self.updates);
         view.inputs.clone_from(&self.inputs);
         view.read.clone_from(&self.read);
     }
@@ -63,23 +71,27 @@ impl RunFacts {
         order.filter(|&order| was_given || order != Order::Distinct)
     }
 
-    pub fn analysis_settings(&self) -> Settings {
-        Settings {
+    pub fn analysis_settings(&self) -> redian_job::Result<Settings> {
+        Ok(Settings {
             order: self.chosen_order().map(Into::into),
             periods: self.options.report.periods.clone().unwrap_or_default(),
-        }
+            compare: self.options.report.compared()?,
+        })
     }
 
-    /// Takes over the settings that `flags` give, and keeps the others.
+    /// Takes over the settings that `flags` give, and keeps the others. Their selection is
+    /// of the papers to show, and leaves alone that of the papers that were trained on.
     pub fn change_report(&mut self, flags: &ReportOptions) {
         if flags.rank_by.is_some() {
             let given = self.given.get_or_insert_with(|| self.options.clone());
             given.report.rank_by = flags.rank_by;
         }
-        let kept = &mut self.options.report;
-        kept.rank_by = flags.rank_by.or(kept.rank_by);
-        kept.lang = flags.lang.or(kept.lang);
-        kept.periods = flags.periods.clone().or(kept.periods.take());
+        let mut flags = Options {
+            report: flags.clone(),
+            ..Options::default()
+        };
+        flags.report.select(Default::default());
+        self.options.report = flags.or(&self.options).report;
     }
 
     /// Those of the RUN in this folder. The error is the start of a warning, since no job needs them.
@@ -121,7 +133,9 @@ pub fn describe(
     let (fitted, overview, ranking) = (saved.fitted(), &analysis.overview, &analysis.ranking);
     let mut facts = facts.clone();
     let seconds = &mut facts.seconds;
-    seconds.report += publishing.as_secs_f64();
+    if !facts.is_untimed {
+        seconds.report += publishing.as_secs_f64();
+    }
     for time in [
         &mut seconds.read,
         &mut seconds.text,
@@ -141,7 +155,7 @@ pub fn describe(
         dropped: overview.dropped,
         tokens: overview.tokens,
         vocabulary: overview.vocabulary,
-        topics: fitted.model.topics(),
+        topics: ranking.hotspots.len(),
         sweeps: fitted.sweeps,
         background_topic: ranking.background_topic,
         coherence: analysis.training.coherence,

@@ -2,6 +2,7 @@
 
 use redian_corpus::CorpusSettings;
 use redian_job::{Error, InputOptions, Options, Result, local_spec};
+use redian_model::GivenTheme;
 use redian_proto::{ChooseBy, JobSpec, Start, Topics};
 
 use crate::RunFacts;
@@ -11,6 +12,7 @@ pub fn resolve(
     flags: &Options,
     earlier: &RunFacts,
     corpus: &CorpusSettings,
+    given_themes: impl Fn() -> Option<Vec<GivenTheme>>,
     warn: impl Fn(String),
 ) -> Result<(Options, JobSpec)> {
     if flags.input != InputOptions::default() {
@@ -42,7 +44,11 @@ pub fn resolve(
     lists.dictionary.clone_from(&given.dictionary);
     lists.stop_words.clone_from(&given.stop_words);
     lists.synonyms.clone_from(&given.synonyms);
+    with_new_lists.themes.clone_from(&flags.themes);
     let mut spec = local_spec(&with_new_lists)?;
+    if options.themes.is_some() && flags.themes.is_none() {
+        spec.fits[0].themes = given_themes().unwrap_or_default();
+    }
     let text = &mut spec.text;
     for (lines, given, stored) in [
         (&mut text.dictionary, &given.dictionary, &corpus.dictionary),
@@ -67,6 +73,8 @@ fn inherited(flags: &Options, earlier: &RunFacts, corpus: &CorpusSettings) -> Op
     // `report` may have changed these since.
     stored.report = earlier.options.report.clone();
     stored.report.rank_by = earlier.chosen_order();
+    // These name the earlier topics, or tell what to do with the earlier edits.
+    (stored.report.lines, stored.no_edits) = (None, false);
     stored.vocabulary.pretokenized = corpus.pretokenized;
     (stored.threads, stored.shard_size, stored.no_corpus) = (None, None, false);
     stored.fixed_priors &= !flags.learn_beta;
@@ -87,7 +95,7 @@ fn inherited(flags: &Options, earlier: &RunFacts, corpus: &CorpusSettings) -> Op
         _ => {}
     }
     if flags.start == Some(Start::Random) || flags.is_embedded() {
-        (stored.start, stored.resamples) = (None, None);
+        (stored.start, stored.resamples, stored.themes) = (None, None, None);
     }
     if flags.model.is_some() && flags.is_embedded() != stored.is_embedded() {
         (stored.alpha, stored.beta, stored.sweeps, stored.embeddings) = (None, None, None, None);

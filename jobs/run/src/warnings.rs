@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use redian_analysis::Settings;
+use redian_analysis::{Analysis, Field, Settings};
 use redian_hotspots::{NoTrends, Periods, RankBy, Ranking, Year, overweight_years};
 
 pub fn of(ranking: &Ranking, settings: &Settings) -> Vec<String> {
@@ -50,6 +50,39 @@ pub fn of(ranking: &Ranking, settings: &Settings) -> Vec<String> {
                 hotspot.topic
             ));
         }
+    }
+    warnings
+}
+
+pub fn of_mapping(analysis: &Analysis, settings: &Settings) -> Vec<String> {
+    let mapping = &analysis.mapping;
+    let mut warnings = Vec::from_iter(
+        mapping
+            .damage
+            .iter()
+            .map(|cause| format!("the report lacks all that needs the stored papers: {cause}")),
+    );
+    for field in settings
+        .compare
+        .iter()
+        .filter(|&&field| mapping.comparisons.iter().all(|it| it.field != field))
+    {
+        let why = match mapping.has_corpus || matches!(field, Field::Period | Field::Label) {
+            true => "the papers do not fall into two groups of five by it",
+            false => "it needs the stored papers; run `redian mine` on the original files",
+        };
+        warnings.push(format!("--compare {field} has no effect, since {why}"));
+    }
+    for theme in analysis
+        .history
+        .given
+        .iter()
+        .filter(|theme| theme.topic.is_none())
+    {
+        warnings.push(format!(
+            "the papers do not support your theme \"{}\": too few have its words, or those that do are not alike; vocabulary.csv lists the words",
+            theme.name
+        ));
     }
     warnings
 }

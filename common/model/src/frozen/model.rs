@@ -24,7 +24,7 @@ pub(crate) fn write_fitted(
         core: Frozen::freeze(fitted),
         phrases: Frozen::freeze(&fitted.phrases),
     };
-    encode(&(rows, fitted, themes.map(Themes::freeze), rest))
+    encode(&(rows, fitted, themes.map(Themes5::freeze), rest))
 }
 
 /// Reads a `fitted.bin` of this format.
@@ -36,10 +36,10 @@ pub(crate) fn read_fitted(
         1 => decode::<(_, Fitted1)>(bytes).and_then(|(rows, it)| Ok((rows, it.thaw()?, None))),
         2 => decode::<(_, Fitted2)>(bytes).and_then(|(rows, it)| Ok((rows, it.thaw()?, None))),
         3 => decode::<(_, Fitted3)>(bytes).and_then(|(rows, it)| Ok((rows, it.thaw()?, None))),
-        4 => decode::<(_, Fitted4, Option<Themes>)>(bytes)
+        4 => decode::<(_, Fitted4, Option<Themes4>)>(bytes)
             .and_then(|(rows, it, themes)| Ok((rows, it.thaw()?, themes.thaw()?))),
         _ => {
-            let (rows, fitted, themes, rest): (_, Fitted4, Option<Themes>, PipelineRest) =
+            let (rows, fitted, themes, rest): (_, Fitted4, Option<Themes5>, PipelineRest) =
                 decode(bytes)?;
             let mut fitted = fitted.thaw()?;
             rest.add_to(&mut fitted.pipeline)?;
@@ -219,7 +219,7 @@ frozen! {
         cosines: Vec<f64>,
     }
 
-    struct Themes for crate::Themes {
+    struct Themes4 for crate::Themes {
         papers: u64,
         neighbours: u32,
         resolution: Option<f64>,
@@ -228,6 +228,30 @@ frozen! {
         resample_stability: Vec<Option<f64>>,
         terms: Vec<Vec<ThemeTerm>>,
         trained_as: Vec<u16>,
+    } else {
+        names: Vec::new(),
+        numbers: Vec::new(),
+        given: Vec::new(),
+    }
+
+    struct Themes5 for crate::Themes {
+        papers: u64,
+        neighbours: u32,
+        resolution: Option<f64>,
+        areas: Vec<Option<u32>>,
+        resamples: u32,
+        resample_stability: Vec<Option<f64>>,
+        terms: Vec<Vec<ThemeTerm>>,
+        trained_as: Vec<u16>,
+        names: Vec<Option<String>>,
+        numbers: Vec<u16>,
+        given: Vec<GivenTheme>,
+    }
+
+    struct GivenTheme for crate::GivenTheme {
+        name: String,
+        words: Vec<String>,
+        topic: Option<u16>,
     }
 
     struct ThemeTerm for crate::ThemeTerm {

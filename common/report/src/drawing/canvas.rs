@@ -2,11 +2,14 @@
 
 use std::fmt::{self, Write};
 
+use super::metafile::Metafile;
 use super::text::{TextStyle, escape};
-use super::{Colour, SMALL, WHITE};
+use super::{Colour, Path, SMALL, WHITE};
 use crate::Language;
 
 pub const MARGIN: f64 = 10.0;
+/// A file that is less wide is laid out as for a phone.
+const NARROW: f64 = 640.0;
 const LINE_HEIGHT: f64 = 17.0;
 const LATIN_FONTS: &str = "Arial, Helvetica, 'Liberation Sans'";
 const CHINESE_FONTS: &str =
@@ -15,6 +18,8 @@ const CHINESE_FONTS: &str =
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Medium {
     File,
+    /// A picture in the Word document.
+    Document,
     Page,
     /// The page on a narrow screen, where a wide figure would shrink beyond reading.
     Phone,
@@ -36,36 +41,15 @@ pub enum Pen {
     Dashed(Colour, f64),
 }
 
-#[derive(Default)]
-pub struct Path(String);
-
-impl Path {
-    pub fn move_to(&mut self, (x, y): (f64, f64)) -> &mut Self {
-        let _ = write!(self.0, "M{x:.1} {y:.1}");
-        self
-    }
-
-    pub fn line_to(&mut self, (x, y): (f64, f64)) -> &mut Self {
-        let _ = write!(self.0, "L{x:.1} {y:.1}");
-        self
-    }
-
-    /// Edges are rounded alike, so that neighbours meet.
-    pub fn rectangle(&mut self, [left, right]: [f64; 2], [top, bottom]: [f64; 2]) -> &mut Self {
-        let _ = write!(
-            self.0,
-            "M{left:.1} {top:.1}H{right:.1}V{bottom:.1}H{left:.1}z"
-        );
-        self
-    }
-}
-
 pub struct Canvas {
     pub width: f64,
     medium: Medium,
     body: String,
     /// The topics that it links to.
     pub linked: Vec<usize>,
+    /// Those of a file or a document, which belong in its caption.
+    pub notes: Vec<String>,
+    metafile: Option<Metafile>,
 }
 
 impl Canvas {
@@ -86,11 +70,17 @@ impl Canvas {
             medium,
             body: String::new(),
             linked: Vec::new(),
+            notes: Vec::new(),
+            metafile: (medium == Medium::Document).then(Metafile::default),
         }
     }
 
     pub fn is_narrow(&self) -> bool {
-        self.medium == Medium::Phone
+        self.medium == Medium::Phone || (!self.is_in_page() && self.width < NARROW)
+    }
+
+    pub fn is_in_page(&self) -> bool {
+        matches!(self.medium, Medium::Page | Medium::Phone)
     }
 
     pub fn right(&self) -> f64 {
@@ -104,8 +94,16 @@ impl Canvas {
 
     /// `y` is the middle of the line. The baseline is worked out here, since not every program would.
     pub fn text(&mut self, (x, y): (f64, f64), text: &str, style: TextStyle) {
-        let TextStyle { size, colour, .. } = style;
-        let baseline = y + 0.35 * size;
+        // In print, nothing may be smaller than the size that a figure's width is worked out from.
+        let size = if self.is_in_page() {
+            style.size
+        } else {
+            style.size.max(SMALL.size)
+        };
+        let (baseline, colour) = (y + 0.35 * size, style.colour);
+        if let Some(metafile) = &mut self.metafile {
+            return metafile.text((x, baseline), text, TextStyle { size, ..style });
+        }
         self.put(format_args!(
             r#"<text x="{x:.1}" y="{baseline:.1}" font-size="{size}" fill="{colour}""#
         ));
@@ -120,6 +118,11 @@ impl Canvas {
 
     /// Small print across the figure, from `top` down. Returns where it ends.
     pub fn note(&mut self, mut top: f64, text: &str) -> f64 {
+        if !self.is_in_page() {
+            self.notes
+                .extend((!text.is_empty()).then(|| text.to_owned()));
+            return top;
+        }
         for line in SMALL.wrap(text, self.right() - MARGIN) {
             self.text((MARGIN, top + LINE_HEIGHT / 2.0), line, SMALL);
             top += LINE_HEIGHT;
@@ -127,7 +130,10 @@ impl Canvas {
         top
     }
 
-    pub fn stroke(&mut self, Path(path): &Path, pen: Pen) {
+    pub fn stroke(&mut self, path: &Path, pen: Pen) {
+        if let Some(metafile) = &mut self.metafile {
+            return metafile.stroke(&path.pieces(), pen);
+        }
         let (colour, width, dashes) = match pen {
             Pen::Solid(colour, width) => (colour, width, ""),
             Pen::Dashed(colour, width) => (
@@ -143,7 +149,10 @@ impl Canvas {
         }
     }
 
-    pub fn fill(&mut self, Path(path): &Path, colour: Colour) {
+    pub fn fill(&mut self, path: &Path, colour: Colour) {
+        if let Some(metafile) = &mut self.metafile {
+            return metafile.fill(&path.pieces(), colour, None);
+        }
         if !path.is_empty() {
             self.put(format_args!(r#"<path d="{path}" fill="{colour}"/>"#));
         }
@@ -183,6 +192,17 @@ impl Canvas {
                 (-0.3, 0.0),
             ],
         };
+        if let Some(metafile) = &mut self.metafile {
+            let corners = Vec::from_iter(
+                corners
+                    .iter()
+                    .map(|(across, down)| (x + radius * across, y + radius * down)),
+            );
+            return match shape {
+                Shape::Circle => metafile.circle((x, y), radius, paint),
+                _ => metafile.fill(&[corners], paint[0], Some(paint[1])),
+            };
+        }
         if corners.is_empty() {
             self.put(format_args!(
                 r#"<circle cx="{x:.1}" cy="{y:.1}" r="{radius:.1}"#
@@ -201,13 +221,28 @@ impl Canvas {
     /// Gives what `draw` draws a tooltip with the whole name and, in the page, a link to the topic.
     pub fn link(&mut self, topic: usize, name: &str, draw: impl FnOnce(&mut Self)) {
         let (start, end) = match self.medium {
-            Medium::File => ("<g>".to_owned(), "</g>"),
+            Medium::File | Medium::Document => ("<g>".to_owned(), "</g>"),
             Medium::Page | Medium::Phone => (format!(r##"<a href="#topic-{topic}">"##), "</a>"),
         };
         self.put(format_args!("{start}<title>{}</title>", escape(name)));
         self.linked.push(topic);
         draw(self);
         self.body.push_str(end);
+    }
+
+    /// Wraps what `draw` draws in a group for the page's script. `attributes` is markup, and `title` is text.
+    pub fn group(&mut self, attributes: &str, title: &str, draw: impl FnOnce(&mut Self)) {
+        let attributes = if self.is_in_page() { attributes } else { "" };
+        self.put(format_args!("<g {attributes}>"));
+        if !title.is_empty() {
+            self.put(format_args!("<title>{}</title>", escape(title)));
+        }
+        draw(self);
+        self.body.push_str("</g>");
+    }
+
+    pub fn into_metafile(self, height: f64) -> Vec<u8> {
+        self.metafile.unwrap_or_default().finish(self.width, height)
     }
 
     /// An element of the page, whose style sheet names the fonts. An empty title marks it as decorative.
@@ -222,15 +257,30 @@ impl Canvas {
         )
     }
 
-    pub fn into_file(self, height: f64, title: &str, caption: &str, language: Language) -> String {
+    /// `centimetres` is the width at which it is to be printed, if that is known.
+    pub fn into_file(
+        self,
+        height: f64,
+        title: &str,
+        caption: &str,
+        language: Language,
+        centimetres: Option<f64>,
+    ) -> String {
         let Self { width, body, .. } = self;
+        let size = match centimetres {
+            Some(across) => format!(
+                r#"width="{across}cm" height="{:.2}cm""#,
+                across * height / width
+            ),
+            None => format!(r#"width="{width}" height="{height:.0}""#),
+        };
         let (title, caption, tag) = (escape(title), escape(caption), language.tag());
         // Some programs try only the first font.
         let [first, second] =
             language.pick([LATIN_FONTS, CHINESE_FONTS], [CHINESE_FONTS, LATIN_FONTS]);
         format!(
             r#"<?xml version="1.0" encoding="UTF-8"?>
-<svg xmlns="http://www.w3.org/2000/svg" xml:lang="{tag}" width="{width}" height="{height:.0}" viewBox="0 0 {width} {height:.0}" font-family="{first}, {second}, sans-serif" stroke-linejoin="round" stroke-linecap="round">
+<svg xmlns="http://www.w3.org/2000/svg" xml:lang="{tag}" {size} viewBox="0 0 {width} {height:.0}" font-family="{first}, {second}, sans-serif" stroke-linejoin="round" stroke-linecap="round">
 <title>{title}</title>
 <desc>{caption}</desc>
 <rect width="{width}" height="{height:.0}" fill="{WHITE}"/>

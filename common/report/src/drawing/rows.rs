@@ -2,7 +2,8 @@
 
 use super::{Canvas, LABEL, MARGIN, Pen, RULE, SMALL, Scale};
 
-const WIDEST_NAME: f64 = 430.0;
+/// The part of the width that names may take.
+const NAMES_PART: f64 = 0.49;
 const NAME_HEIGHT: f64 = 19.0;
 
 pub struct Rows {
@@ -23,7 +24,7 @@ impl Rows {
             (MARGIN, height + NAME_HEIGHT)
         } else {
             let widths = names.iter().map(|(_, name)| LABEL.width(name));
-            let widest = widths.fold(0.0, f64::max).min(WIDEST_NAME);
+            let widest = widths.fold(0.0, f64::max).min(NAMES_PART * canvas.width);
             (MARGIN + widest + 12.0, height)
         };
         Self {
@@ -70,7 +71,7 @@ impl Rows {
                 let above = y - 15.0;
                 ((left, above), SMALL.coloured(LABEL.colour), right - left)
             } else {
-                ((left - 12.0, y), LABEL.end(), WIDEST_NAME)
+                ((left - 12.0, y), LABEL.end(), NAMES_PART * canvas.width)
             };
             canvas.link(*topic, name, |canvas| {
                 canvas.text(at, &style.clip(name, room), style)

@@ -33,8 +33,9 @@ fn draw(report: &Report, canvas: &mut Canvas) -> f64 {
     let mut terms = BTreeSet::new();
     let has_room = |burst: &&Burst| {
         let is_new = terms.insert(burst.term.clone());
-        taken[burst.topic] += usize::from(is_new);
-        report.ranking.bursts.len() <= MOST_ROWS || (is_new && taken[burst.topic] <= each)
+        taken[report.place(burst.topic)] += usize::from(is_new);
+        report.ranking.bursts.len() <= MOST_ROWS
+            || (is_new && taken[report.place(burst.topic)] <= each)
     };
     let mut shown = Vec::from_iter(all.iter().filter(has_room).take(MOST_ROWS));
     shown.sort_by_key(|burst| (burst.start, burst.end));

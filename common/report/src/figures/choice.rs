@@ -60,7 +60,7 @@ fn draw(report: &Report, canvas: &mut Canvas) -> f64 {
         );
         draw_panel(report, canvas, measure, across, down);
     }
-    let chosen = report.topics();
+    let chosen = report.training.topics;
     let note = say!(
         report.language,
         "K is on a logarithmic scale, and the dashed line is the chosen K = {chosen}. Bars are the margin of error of the distance from the lowest perplexity.",
@@ -76,7 +76,7 @@ fn draw_panel(
     [left, right]: [f64; 2],
     [top, bottom]: [f64; 2],
 ) {
-    let (all, chosen) = (candidates(report), report.topics());
+    let (all, chosen) = (candidates(report), report.training.topics);
     let log = |topics: usize| libm::log(topics.max(1) as f64);
     let tried = || all.iter().map(|candidate| candidate.topics);
     let logs = range(tried().chain([chosen]).map(log));

@@ -20,17 +20,17 @@ pub const COURSES: Figure = Figure {
 };
 
 fn draw(report: &Report, canvas: &mut Canvas) -> f64 {
-    const COLUMNS: usize = 3;
+    let columns = (canvas.width / 250.0).clamp(1.0, 3.0) as usize;
     const HEIGHT: f64 = 150.0;
     let (hotspots, cut) = first(report, MOST_TOPICS);
     let (width, style) = (
-        (canvas.right() - MARGIN) / COLUMNS as f64,
+        (canvas.right() - MARGIN) / columns as f64,
         SMALL.coloured(INK),
     );
     let (mut top, mut grey) = (0.0, None);
     for (place, hotspot) in hotspots.into_iter().enumerate() {
-        let left = MARGIN + width * (place % COLUMNS) as f64;
-        top = MARGIN + HEIGHT * (place / COLUMNS) as f64;
+        let left = MARGIN + width * (place % columns) as f64;
+        top = MARGIN + HEIGHT * (place / columns) as f64;
         draw_heading(
             report,
             canvas,
@@ -48,13 +48,7 @@ fn draw(report: &Report, canvas: &mut Canvas) -> f64 {
         grey = grey.or_else(|| timeline.uncertain_years(report, true));
     }
     let below = draw_stage_key(report, canvas, top + HEIGHT);
-    let scales = Some(COURSES.caption(report).to_owned());
-    draw_notes(
-        report,
-        canvas,
-        below,
-        [scales, cut, late_start(report), grey],
-    )
+    draw_notes(report, canvas, below, [cut, late_start(report), grey])
 }
 
 fn draw_curve(canvas: &mut Canvas, timeline: &Timeline, hotspot: &Hotspot, down: [f64; 2]) {

@@ -20,7 +20,24 @@ pub const TRENDS: Figure = Figure {
         "纵轴为主题在当年文献中的占比，不受各年发文量多少的影响。",
     ],
     applies: |report| report.has_curves(),
-    draw: |report, canvas| draw(report, canvas, report.themes()),
+    draw: |report, canvas| {
+        let chosen = Vec::from_iter(
+            report
+                .presentation
+                .lines
+                .iter()
+                .filter_map(|&topic| report.find(topic)),
+        );
+        draw(
+            report,
+            canvas,
+            if chosen.is_empty() {
+                report.themes()
+            } else {
+                chosen
+            },
+        )
+    },
 };
 
 pub const RISING: Figure = Figure {

@@ -7,7 +7,7 @@ use redian_model::layout::figure;
 
 use super::{Figure, MOST_TOPICS, draw_notes, draw_stage_key, first, look, range};
 use crate::Report;
-use crate::drawing::{Canvas, INK, MARGIN, Pen, RULE, SMALL, Shape, WHITE};
+use crate::drawing::{Area, Canvas, Circle, INK, MARGIN, Pen, RULE, SMALL, Shape, WHITE, spread};
 use crate::report::{is_weak, number};
 
 pub const MAP: Figure = Figure {
@@ -26,23 +26,8 @@ const MOST_ON_A_PHONE: usize = 60;
 const COVER: f64 = 0.11;
 /// From room for a topic's number.
 const RADII: [f64; 2] = [11.0, 42.0];
-const GAP: f64 = 2.0;
-const SPREADING_ROUNDS: usize = 300;
 const WIDEST_NAME: f64 = 330.0;
 const LINE_HEIGHT: f64 = 17.0;
-
-#[derive(Clone, Copy)]
-struct Circle {
-    x: f64,
-    y: f64,
-    radius: f64,
-}
-
-#[derive(Clone, Copy)]
-struct Area {
-    across: [f64; 2],
-    down: [f64; 2],
-}
 
 fn draw(report: &Report, canvas: &mut Canvas) -> f64 {
     let is_narrow = canvas.is_narrow();
@@ -175,42 +160,6 @@ fn place(hotspots: &[&Hotspot], map: Area) -> Vec<Circle> {
     hotspots.iter().map(circle).collect()
 }
 
-/// Pushes circles that overlap apart, the smaller one the farther.
-fn spread(circles: &mut [Circle], map: Area) {
-    for _ in 0..SPREADING_ROUNDS {
-        let mut deepest = 0.0;
-        for second in 0..circles.len() {
-            let (earlier, rest) = circles.split_at_mut(second);
-            let b = &mut rest[0];
-            for a in earlier {
-                let (across, down) = (b.x - a.x, b.y - a.y);
-                let distance = (across * across + down * down).sqrt();
-                let depth = a.radius + b.radius + GAP - distance;
-                if depth <= 0.0 {
-                    continue;
-                }
-                // Circles at one point leave it in different directions.
-                let (across, down) = if distance < 1e-3 {
-                    libm::sincos(2.4 * second as f64)
-                } else {
-                    (across / distance, down / distance)
-                };
-                let by_a = depth * b.radius / (a.radius + b.radius);
-                (a.x, a.y) = (a.x - across * by_a, a.y - down * by_a);
-                (b.x, b.y) = (b.x + across * (depth - by_a), b.y + down * (depth - by_a));
-                deepest = depth.max(deepest);
-            }
-        }
-        for Circle { x, y, radius } in circles.iter_mut() {
-            *x = x.min(map.across[1] - *radius).max(map.across[0] + *radius);
-            *y = y.min(map.down[1] - *radius).max(map.down[0] + *radius);
-        }
-        if deepest < GAP / 4.0 {
-            return;
-        }
-    }
-}
-
 /// Free room for a name next to its circle, and the part of the name's width at which it is
 /// anchored. It must be clearly nearer to this circle than to any other.
 fn beside(
@@ -241,46 +190,4 @@ fn beside(
         let too_near = circles.iter().filter(|circle| area.distance(circle) < 7.0);
         map.holds(area) && too_near.count() <= 1 && !taken.iter().any(|other| area.meets(other))
     })
-}
-
-impl Area {
-    fn holds(&self, other: &Self) -> bool {
-        let within =
-            |outer: [f64; 2], inner: [f64; 2]| outer[0] <= inner[0] && inner[1] <= outer[1];
-        within(self.across, other.across) && within(self.down, other.down)
-    }
-
-    fn meets(&self, other: &Self) -> bool {
-        let overlap = |a: [f64; 2], b: [f64; 2]| a[0] < b[1] && b[0] < a[1];
-        overlap([self.across[0] - 8.0, self.across[1] + 8.0], other.across)
-            && overlap(self.down, other.down)
-    }
-
-    fn distance(&self, circle: &Circle) -> f64 {
-        let outside = |[from, to]: [f64; 2], at: f64| (from - at).max(at - to).max(0.0);
-        let (across, down) = (outside(self.across, circle.x), outside(self.down, circle.y));
-        (across * across + down * down).sqrt() - circle.radius
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_full_map_of_circles_at_one_point_ends_with_none_overlapping() {
-        let (across, down) = ([0.0, 860.0], [0.0, 570.0]);
-        let circle = |number: usize| Circle {
-            x: 100.0,
-            y: 100.0,
-            radius: RADII[0] + (number % 7) as f64,
-        };
-        let mut circles = Vec::from_iter((0..MOST_TOPICS).map(circle));
-        spread(&mut circles, Area { across, down });
-        for (place, a) in circles.iter().enumerate() {
-            assert!(a.x >= a.radius && a.y >= a.radius);
-            let is_clear = |b: &Circle| (a.x - b.x).hypot(a.y - b.y) >= a.radius + b.radius;
-            assert!(circles[..place].iter().all(is_clear));
-        }
-    }
 }

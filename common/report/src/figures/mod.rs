@@ -3,18 +3,26 @@
 mod bursts;
 mod choice;
 mod courses;
+mod evolution;
+mod flow;
+mod groups;
 mod growth;
 mod heat_map;
 mod hotspots;
 mod impact;
+mod keyword_clusters;
 mod lines;
 mod map;
+mod network;
+mod paper_map;
 mod periods;
+mod reference_bursts;
 mod stability;
 mod time;
 mod words;
 mod years;
 
+use rayon::prelude::*;
 use redian_hotspots::{Hotspot, Stage};
 
 use crate::Report;
@@ -22,17 +30,25 @@ use crate::drawing::{
     COOL, Canvas, Colour, HOT, MARGIN, Medium, PURPLE, SMALL, STEADY, Shape, TextStyle,
 };
 use crate::language::say;
+use crate::presentation::{canvas_width, full_centimetres};
 use crate::report::{WEAK_MARK, is_weak};
 
 pub(crate) use bursts::BURSTS;
 pub(crate) use choice::CHOICE_OF_K;
 pub(crate) use courses::{curve, sparkline};
+pub(crate) use evolution::EVOLUTION;
+pub(crate) use flow::FLOW;
+pub(crate) use groups::GROUPS;
 pub(crate) use growth::GROWTH;
 pub(crate) use heat_map::HEAT_MAP;
 pub(crate) use impact::IMPACT;
+pub(crate) use keyword_clusters::{KEYWORD_TIMELINE, STRATEGIC_DIAGRAM};
 pub(crate) use lines::{FALLING, RISING, TRENDS};
 pub(crate) use map::MAP;
+pub(crate) use network::NETWORKS;
+pub(crate) use paper_map::PAPER_MAP;
 pub(crate) use periods::PERIODS;
+pub(crate) use reference_bursts::REFERENCE_BURSTS;
 pub(crate) use stability::STABILITY;
 pub(crate) use time::late_start;
 pub(crate) use years::YEARS;
@@ -51,7 +67,7 @@ pub(crate) struct Figure {
     draw: fn(&Report, &mut Canvas) -> f64,
 }
 
-const ALL: [Figure; 15] = [
+const ALL: [Figure; 22] = [
     hotspots::HOTSPOTS,
     words::WORDS,
     TRENDS,
@@ -67,18 +83,57 @@ const ALL: [Figure; 15] = [
     CHOICE_OF_K,
     STABILITY,
     YEARS,
+    FLOW,
+    PAPER_MAP,
+    KEYWORD_TIMELINE,
+    STRATEGIC_DIAGRAM,
+    REFERENCE_BURSTS,
+    EVOLUTION,
+    GROUPS,
 ];
+
+/// A figure as a file of its own.
+#[non_exhaustive]
+pub struct FigureFile {
+    /// In a RUN.
+    pub name: &'static str,
+    pub title: &'static str,
+    /// With the notes, which the drawing leaves out.
+    pub caption: String,
+    pub svg: String,
+    /// The width at which it is to be printed.
+    pub centimetres: f64,
+}
+
+/// Each figure that the data allow.
+pub fn figure_files(report: &Report) -> Vec<FigureFile> {
+    let (allowed, centimetres) = (
+        Vec::from_iter(
+            ALL.into_iter()
+                .chain(NETWORKS)
+                .filter(|it| (it.applies)(report)),
+        ),
+        report.presentation.figure_width,
+    );
+    let file = |figure: Figure| {
+        let (canvas, height, caption) = figure.for_print(report, Medium::File, centimetres);
+        let title = figure.title(report);
+        FigureFile {
+            name: figure.file,
+            svg: canvas.into_file(height, title, &caption, report.language, centimetres),
+            centimetres: centimetres.unwrap_or_else(full_centimetres),
+            title,
+            caption,
+        }
+    };
+    allowed.into_par_iter().map(file).collect()
+}
 
 /// The name in a RUN and the content of each figure that the data allow.
 pub fn figures<'a>(report: &'a Report) -> impl Iterator<Item = (&'static str, String)> + 'a {
-    let allowed = ALL.into_iter().filter(|figure| (figure.applies)(report));
-    allowed.map(|figure| {
-        let mut canvas = Canvas::new(Medium::File);
-        let height = figure.draw_whole(report, &mut canvas);
-        let (title, caption) = (figure.title(report), figure.caption(report));
-        let svg = canvas.into_file(height, title, caption, report.language);
-        (figure.file, svg)
-    })
+    figure_files(report)
+        .into_iter()
+        .map(|figure| (figure.name, figure.svg))
 }
 
 impl Figure {
@@ -96,12 +151,34 @@ impl Figure {
         canvas.into_element(height, self.title(report))
     }
 
+    /// The drawing, its height, and its caption with the notes.
+    pub fn for_print(
+        &self,
+        report: &Report,
+        medium: Medium,
+        centimetres: Option<f64>,
+    ) -> (Canvas, f64, String) {
+        let mut canvas = Canvas::with_width(medium, canvas_width(centimetres));
+        let (height, caption) = (
+            self.draw_whole(report, &mut canvas),
+            self.caption(report).to_owned(),
+        );
+        let notes = std::mem::take(&mut canvas.notes);
+        (
+            canvas,
+            height,
+            report
+                .language
+                .paragraph([caption].into_iter().chain(notes)),
+        )
+    }
+
     /// Adds a note if the figure names a weak theme. Returns the figure's height.
     fn draw_whole(&self, report: &Report, canvas: &mut Canvas) -> f64 {
         let end = (self.draw)(report, canvas);
         // The rows of the bursts link to topics, but name terms.
-        let has_weak = self.file != BURSTS.file
-            && (canvas.linked.iter()).any(|&topic| is_weak(report.by_topic[topic]));
+        let has_weak = ![BURSTS.file, REFERENCE_BURSTS.file].contains(&self.file)
+            && (canvas.linked.iter()).any(|&topic| is_weak(report.hotspot(topic)));
         let note = say!(
             report.language,
             "{WEAK_MARK} Read with care: the theme is unstable, generic, tiny or nearly the same as another.",
@@ -139,7 +216,7 @@ fn draw_key(canvas: &mut Canvas, top: f64, entries: &[((Colour, Shape), &str)]) 
 /// The stages that the topics on the canvas have.
 fn draw_stage_key(report: &Report, canvas: &mut Canvas, top: f64) -> f64 {
     let is_drawn = |stage: &Stage| {
-        (canvas.linked.iter()).any(|&topic| report.by_topic[topic].stage == Some(*stage))
+        (canvas.linked.iter()).any(|&topic| report.hotspot(topic).stage == Some(*stage))
     };
     let stages = [
         Stage::Emerging,

@@ -21,7 +21,6 @@ pub const WORDS: Figure = Figure {
 };
 
 const TOPICS: usize = 12;
-const COLUMNS: usize = 3;
 const WORDS_EACH: usize = 10;
 const WORD_HEIGHT: f64 = 19.0;
 const HEIGHT: f64 = WORD_HEIGHT * WORDS_EACH as f64 + 54.0;
@@ -29,12 +28,13 @@ const BAR: Colour = "#f9d9bf";
 
 fn draw(report: &Report, canvas: &mut Canvas) -> f64 {
     let (hotspots, cut) = first(report, TOPICS);
-    let width = (canvas.right() - MARGIN) / COLUMNS as f64;
+    let columns = if canvas.is_narrow() { 2 } else { 3 };
+    let width = (canvas.right() - MARGIN) / columns as f64;
     let (room, heading) = (width - 16.0, SMALL.coloured(INK).bold());
     let mut top = 0.0;
     for (place, hotspot) in hotspots.into_iter().enumerate() {
-        let left = MARGIN + width * (place % COLUMNS) as f64;
-        top = MARGIN + HEIGHT * (place / COLUMNS) as f64;
+        let left = MARGIN + width * (place % columns) as f64;
+        top = MARGIN + HEIGHT * (place / columns) as f64;
         draw_heading(report, canvas, hotspot, (left, top + 22.0), room, heading);
         for (line, scored) in hotspot.words.iter().take(WORDS_EACH).enumerate() {
             let y = top + 44.0 + WORD_HEIGHT * line as f64;
@@ -48,6 +48,5 @@ fn draw(report: &Report, canvas: &mut Canvas) -> f64 {
             );
         }
     }
-    let bars = Some(WORDS.caption(report).to_owned());
-    draw_notes(report, canvas, top + HEIGHT - 10.0, [bars, cut])
+    draw_notes(report, canvas, top + HEIGHT - 10.0, [cut])
 }

@@ -26,7 +26,7 @@ pub fn describe(report: &Report) -> Option<Choice> {
             fixed(candidate.coherence, 3),
             fixed(candidate.diversity, 3),
         ];
-        (candidate.topics == report.topics(), cells)
+        (candidate.topics == report.training.topics, cells)
     };
     Some(Choice {
         explanation: explanation(report, choice),
@@ -37,7 +37,7 @@ pub fn describe(report: &Report) -> Option<Choice> {
 }
 
 fn explanation(report: &Report, choice: &redian_model::Choice) -> String {
-    let (language, chosen) = (report.language, report.topics());
+    let (language, chosen) = (report.language, report.training.topics);
     if choice.is_by_graph() {
         return by_graph(report, choice);
     }
@@ -73,7 +73,7 @@ fn explanation(report: &Report, choice: &redian_model::Choice) -> String {
 
 fn by_graph(report: &Report, choice: &redian_model::Choice) -> String {
     let (topics, papers) = (
-        report.topics(),
+        report.training.topics,
         report.language.documents(choice.trained_on),
     );
     let (themes, plural) = (topics - 1, plural(topics as u64 - 1));

@@ -125,6 +125,9 @@ fn name_of_cause(report: &Report, cause: Cause) -> &'static str {
             "没有题名、摘要、正文和关键词",
         ),
         Cause::NoWordLeft => report.t("No word left after filtering", "过滤后没有剩下任何词"),
+        Cause::Unselected => report.t("Not selected for training", "未选入建模"),
+        Cause::DroppedTopic => report.t("In a topic that was dropped", "属于被剔除的主题"),
+        Cause::NotShown => report.t("Modelled, but not shown", "已建模但未显示"),
         Cause::Broken => report.t("Could not be read", "无法解析"),
     }
 }

@@ -1,5 +1,6 @@
 //! What the figures mean, and why some are missing, in plain words.
 
+use redian_bibliometrics::Kind;
 use redian_hotspots::{Flag, NoTrends, RankBy, TINY_DOCUMENTS};
 
 use crate::Report;
@@ -140,7 +141,46 @@ pub fn missing_parts(report: &Report) -> Vec<&'static str> {
         )
     });
     let all = [trends, steady, bursts, impact, choice];
-    all.into_iter().flatten().collect()
+    all.into_iter()
+        .flatten()
+        .chain(missing_fields(report))
+        .collect()
+}
+
+fn missing_fields(report: &Report) -> Vec<&'static str> {
+    if !report.mapping.has_corpus {
+        return vec![report.t(
+            "No authors, networks, evolution or map of the papers: this run has no sound copy of its papers. Run redian mine on the original files, without --no-corpus.",
+            "没有作者、网络、演化和文献地图：本次结果未保存完好的文献。请对原始文件重新运行 redian mine，且不要使用 --no-corpus。",
+        )];
+    }
+    let lacks = |kind| report.mapping.bibliometrics.table(kind).is_none();
+    let all = [
+        (lacks(Kind::Keyword), report.t("No keyword network: export the records with their keywords.", "没有关键词网络：导出时请包含关键词。")),
+        (
+            lacks(Kind::Author) || lacks(Kind::Institution) || lacks(Kind::Venue),
+            report.t(
+                "Authors, institutions or venues are missing: export the Full Record from Web of Science, Bibliographical information from Scopus, or RefWorks from CNKI.",
+                "缺少作者、机构或来源出版物：请从 Web of Science 导出“完整记录”，从 Scopus 导出“题录信息”，或从知网导出 Refworks 格式。",
+            ),
+        ),
+        (
+            lacks(Kind::Country),
+            report.t("No countries or regions: they come from the addresses in Web of Science, Scopus and PubMed.", "没有国家/地区：该信息来自 Web of Science、Scopus 和 PubMed 的作者地址。"),
+        ),
+        (
+            lacks(Kind::Reference),
+            report.t(
+                "No co-citation: export Full Record and Cited References from Web of Science, Include references from Scopus, or CSSCI. CNKI exports no references.",
+                "没有共被引分析：请从 Web of Science 导出“全记录与引用的参考文献”，在 Scopus 勾选“包括参考文献”，或使用 CSSCI。知网不导出参考文献。",
+            ),
+        ),
+        (
+            report.mapping.evolution.is_none(),
+            report.t("No evolution: it needs 120 papers with a year, over two years at least.", "没有主题演化：至少需要 120 篇有年份的文献，且跨两个年份。"),
+        ),
+    ];
+    all.into_iter().filter(|it| it.0).map(|it| it.1).collect()
 }
 
 pub fn glossary(report: &Report) -> [(&'static str, &'static str); 13] {

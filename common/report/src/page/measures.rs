@@ -12,7 +12,7 @@ pub struct Column {
     pub is_sorted: bool,
     /// A phone shows it too.
     pub is_main: bool,
-    /// By topic.
+    /// By rising topic.
     pub cells: Vec<Cell>,
 }
 

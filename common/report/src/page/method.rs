@@ -1,6 +1,8 @@
 //! How this run was made, as a paper would say it. It mentions only the steps that were done.
 
 mod corpus;
+mod history;
+mod mapping;
 mod themes;
 
 use redian_analysis::Embeddings;
@@ -13,6 +15,8 @@ use super::references::{self, Work};
 use crate::Report;
 use crate::language::say;
 use crate::numbers::{fixed, plain, span};
+
+pub use history::update;
 
 pub struct Method {
     pub paragraphs: Vec<String>,
@@ -31,18 +35,37 @@ pub fn describe(report: &Report) -> Method {
         references: Vec::new(),
     };
     let paragraphs = [
-        [writer.corpus(), writer.words()].concat(),
+        [
+            writer.search(),
+            writer.corpus(),
+            writer.selection(),
+            writer.words(),
+        ]
+        .concat(),
         [
             writer.clustering(),
+            writer.given_themes(),
             writer.model(),
             writer.evaluation(),
             writer.resampling(),
         ]
         .concat(),
         [writer.ranking(), writer.phrases(), writer.trends()].concat(),
+        [writer.updates(), writer.edits(), writer.check()].concat(),
+        [
+            writer.networks(),
+            writer.evolution(),
+            writer.groups(),
+            writer.map(),
+        ]
+        .concat(),
     ];
     Method {
-        paragraphs: (paragraphs.map(|sentences| report.language.paragraph(sentences))).into(),
+        paragraphs: paragraphs
+            .into_iter()
+            .filter(|it| !it.is_empty())
+            .map(|it| report.language.paragraph(it))
+            .collect(),
         references: writer.references,
     }
 }
@@ -90,7 +113,7 @@ impl Writer<'_> {
             }
         };
         let gibbs = self.cite(references::GIBBS);
-        let (topics, sweeps, seed) = (report.topics(), training.sweeps, training.seed);
+        let (topics, sweeps, seed) = (report.training.topics, training.sweeps, training.seed);
         let until = match training.until_converged {
             true => report.t("until the fit had settled, ", "至模型趋于稳定，"),
             false => "",
@@ -137,7 +160,7 @@ impl Writer<'_> {
     fn embedded_model(&mut self, embedded: &Embeddings) -> Vec<String> {
         let (report, language) = (self.report, self.report.language);
         let (etm, dimensions) = (self.cite(references::ETM), embedded.dimensions);
-        let (topics, epochs) = (report.topics(), report.training.sweeps);
+        let (topics, epochs) = (report.training.topics, report.training.sweeps);
         let seed = report.training.seed;
         let fit = say!(
             language,

@@ -2,12 +2,13 @@
 //! is written here in full, so it also reads and prints without its script.
 
 mod areas;
+mod changes;
 mod choice;
 mod corpus;
 mod explain;
 mod leaders;
 mod measures;
-mod method;
+pub(crate) mod method;
 mod references;
 mod search;
 mod topic;
@@ -15,11 +16,14 @@ mod topic;
 use std::io::{self, Write};
 
 use askama::Template;
+use rayon::prelude::*;
+use redian_bibliometrics::Kind;
 use redian_hotspots::Hotspot;
 
 use crate::Report;
 use crate::drawing::Medium;
-use crate::figures::{self, Figure};
+use crate::excerpts::{self, Excerpt};
+use crate::figures;
 use crate::language::say;
 use crate::numbers::points;
 use crate::report::{Direction, recent_slope};
@@ -27,6 +31,7 @@ use topic::Topic;
 
 /// The steepest topics that stand beside the ranking.
 const MOVERS: usize = 5;
+const EXCERPT_ROWS: usize = 20;
 
 #[derive(Template)]
 #[template(path = "report.html", whitespace = "minimize")]
@@ -39,6 +44,7 @@ struct Page<'a> {
     choice: Option<choice::Choice>,
     method: method::Method,
     search: search::Search,
+    changes: changes::Changes,
 }
 
 /// A name, a value, and a note on it.
@@ -68,7 +74,12 @@ struct Framed {
     caption: &'static str,
     wide: String,
     narrow: String,
+    is_network: bool,
 }
+
+#[derive(Template)]
+#[template(path = "excerpt.html", whitespace = "minimize")]
+struct Tabulated(Excerpt);
 
 impl Report<'_> {
     pub fn write_page(&self, out: &mut impl Write) -> io::Result<()> {
@@ -80,6 +91,7 @@ impl Report<'_> {
             choice: choice::describe(self),
             method: method::describe(self),
             search: search::index(self)?,
+            changes: changes::describe(self),
         };
         page.write_into(out)
     }
@@ -98,7 +110,7 @@ impl<'a> Page<'a> {
 
     /// The views that the data allow: each one's id and name.
     fn views(&self) -> Vec<(&'static str, &'static str)> {
-        let report = self.report;
+        let (report, found) = (self.report, &self.report.mapping.bibliometrics);
         let all = [
             (true, "ranking", report.t("Hotspots", "热点")),
             (true, "topics", report.t("Topics", "主题详情")),
@@ -110,6 +122,31 @@ impl<'a> Page<'a> {
             (report.has_curves(), "trends", report.t("Trends", "趋势")),
             (report.has_bursts(), "bursts", report.t("Bursts", "突现词")),
             (report.has_impact(), "impact", report.t("Impact", "影响力")),
+            (
+                report.mapping.evolution.is_some(),
+                "evolution",
+                report.t("Evolution", "演化"),
+            ),
+            (
+                !report.mapping.comparisons.is_empty(),
+                "groups",
+                report.t("Groups", "分组比较"),
+            ),
+            (
+                found.table(Kind::Keyword).is_some(),
+                "keywords",
+                report.t("Keywords", "关键词"),
+            ),
+            (
+                self.has_people(),
+                "people",
+                report.t("Who and where", "作者与机构"),
+            ),
+            (
+                found.table(Kind::Reference).is_some(),
+                "references",
+                report.t("References", "参考文献"),
+            ),
             (true, "map", report.t("Map", "主题分布")),
             (
                 self.choice.is_some(),
@@ -117,6 +154,7 @@ impl<'a> Page<'a> {
                 report.t("Number of topics", "主题数"),
             ),
             (true, "papers", report.t("Papers", "文献检索")),
+            (true, "changes", report.t("Revise", "修订")),
             (true, "corpus", report.t("Corpus", "语料")),
             (true, "method", report.t("Method", "方法")),
         ];
@@ -124,12 +162,37 @@ impl<'a> Page<'a> {
         allowed.map(|(_, id, name)| (id, name)).collect()
     }
 
+    fn has_people(&self) -> bool {
+        let mut tables = self.report.mapping.bibliometrics.tables.iter();
+        tables.any(|table| !matches!(table.kind, Kind::Keyword | Kind::Reference))
+    }
+
+    /// The tables of a place in the page that the data allow.
+    fn tables(&self, place: &str) -> Vec<Tabulated> {
+        let report = self.report;
+        let leading = |kind| excerpts::leading(report, kind, EXCERPT_ROWS);
+        let all = match place {
+            "keywords" => vec![
+                excerpts::keyword_clusters(report, EXCERPT_ROWS),
+                leading(Kind::Keyword),
+            ],
+            "people" => [Kind::Author, Kind::Institution, Kind::Country, Kind::Venue]
+                .map(leading)
+                .into(),
+            "references" => vec![leading(Kind::Reference)],
+            "groups" => vec![excerpts::differences(report, EXCERPT_ROWS)],
+            "changes" => vec![excerpts::gains(report), excerpts::checked(report)],
+            _ => vec![
+                excerpts::main_figures(report)
+                    .filter(|_| !report.mapping.bibliometrics.tables.is_empty()),
+            ],
+        };
+        all.into_iter().flatten().map(Tabulated).collect()
+    }
+
     /// The figures of a view that the data allow.
     fn figures(&self, view: &str) -> Vec<Framed> {
-        use figures::{
-            BURSTS, CHOICE_OF_K, FALLING, GROWTH, HEAT_MAP, IMPACT, MAP, PERIODS, RISING,
-            STABILITY, TRENDS, YEARS,
-        };
+        use figures::*;
         let all = [
             ("trends", TRENDS),
             ("trends", RISING),
@@ -139,6 +202,17 @@ impl<'a> Page<'a> {
             ("trends", GROWTH),
             ("bursts", BURSTS),
             ("impact", IMPACT),
+            ("evolution", EVOLUTION),
+            ("groups", GROUPS),
+            ("keywords", NETWORKS[0]),
+            ("keywords", KEYWORD_TIMELINE),
+            ("keywords", STRATEGIC_DIAGRAM),
+            ("people", NETWORKS[1]),
+            ("people", NETWORKS[2]),
+            ("people", NETWORKS[3]),
+            ("references", NETWORKS[4]),
+            ("references", REFERENCE_BURSTS),
+            ("map", PAPER_MAP),
             ("map", MAP),
             ("choice", CHOICE_OF_K),
             (
@@ -149,6 +223,7 @@ impl<'a> Page<'a> {
                 },
                 STABILITY,
             ),
+            ("corpus", FLOW),
             ("corpus", YEARS),
         ];
         let report = self.report;
@@ -158,10 +233,11 @@ impl<'a> Page<'a> {
             caption: figure.caption(report),
             wide: figure.element(report, Medium::Page),
             narrow: figure.element(report, Medium::Phone),
+            is_network: NETWORKS.iter().any(|network| network.file == figure.file),
         };
         let is_shown =
             |(place, figure): &(&str, Figure)| *place == view && (figure.applies)(report);
-        all.into_iter().filter(is_shown).map(frame).collect()
+        all.into_par_iter().filter(is_shown).map(frame).collect()
     }
 
     fn movers(&self) -> Vec<Movers<'a>> {

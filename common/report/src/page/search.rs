@@ -35,6 +35,12 @@ pub fn index(report: &Report) -> io::Result<Search> {
         Vec::from_iter(all.iter().map(|paper| paper.citations)),
         Vec::from_iter(strongest().map(|(topic, _)| topic)),
         Vec::from_iter(strongest().map(|(_, weight)| (100.0 * weight).round() as u8)),
+        Vec::from_iter(
+            all.iter()
+                .map(|paper| clip(&paper.citation.authors.join("; ")).to_owned()),
+        ),
+        texts(|paper| paper.citation.venue.as_deref().unwrap_or_default()),
+        texts(|paper| paper.citation.doi.as_deref().unwrap_or_default()),
     ))?;
     let mut packer = ZlibEncoder::new(Vec::new(), Compression::new(LEVEL));
     packer.write_all(&json)?;

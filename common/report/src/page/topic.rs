@@ -1,5 +1,6 @@
 //! All that the page says of one topic.
 
+use redian_bibliometrics::{Kind, Leader};
 use redian_hotspots::{Burst, Flag, Hotspot, Paper, ScoredWord};
 
 use super::measures::bar;
@@ -13,6 +14,7 @@ use crate::report::recent_slope;
 /// The words that stand under a name in the ranking.
 const PREVIEW_WORDS: usize = 8;
 const PREVIEW_PHRASES: usize = 4;
+const NAMED_AUTHORS: usize = 3;
 const BURSTS: usize = 8;
 
 pub struct Topic<'a> {
@@ -40,6 +42,8 @@ pub struct Topic<'a> {
     pub most_cited: Vec<Reference<'a>>,
     /// Each term and its years.
     pub bursts: Vec<(&'a str, String)>,
+    /// Its leading names of each kind, under a title.
+    pub leaders: Vec<(&'static str, &'a [Leader])>,
     pub previous: Option<usize>,
     pub next: Option<usize>,
 }
@@ -58,6 +62,10 @@ pub struct Word<'a> {
 
 pub struct Reference<'a> {
     pub paper: &'a Paper,
+    /// Its authors, year and venue.
+    pub source: String,
+    /// The address of its DOI.
+    pub link: Option<String>,
     pub figure: String,
 }
 
@@ -66,7 +74,7 @@ pub fn all<'a>(report: &Report<'a>) -> Vec<Topic<'a>> {
     let hotspots = &report.shown;
     let mut bursts: Vec<Vec<&Burst>> = vec![Vec::new(); hotspots.len()];
     for burst in (report.bursts().iter()).filter(|burst| !report.ranking.is_weak(burst)) {
-        bursts[burst.topic].push(burst);
+        bursts[report.place(burst.topic)].push(burst);
     }
 
     let describe = |(place, hotspot): (usize, &'a Hotspot)| {
@@ -103,13 +111,14 @@ pub fn all<'a>(report: &Report<'a>) -> Vec<Topic<'a>> {
             .collect(),
             words: words(&hotspot.words, |score| fixed(score, 3)),
             probable: words(&hotspot.probable, percent),
-            typical: references(&hotspot.typical, |paper| percent(paper.weight)),
-            most_cited: references(&hotspot.most_cited, |paper| {
+            typical: references(report, &hotspot.typical, |paper| percent(paper.weight)),
+            most_cited: references(report, &hotspot.most_cited, |paper| {
                 grouped(paper.citations.unwrap_or(0).into())
             }),
-            bursts: (bursts[hotspot.topic].iter().take(BURSTS))
+            bursts: (bursts[report.place(hotspot.topic)].iter().take(BURSTS))
                 .map(|&burst| (report.ranking.spelling(burst), span(burst.start, burst.end)))
                 .collect(),
+            leaders: leaders(report, hotspot),
             previous: place.checked_sub(1).and_then(topic_at),
             next: topic_at(place + 1),
         }
@@ -126,18 +135,88 @@ fn words(scored: &[ScoredWord], figure: fn(f64) -> String) -> Vec<Word<'_>> {
     words.collect()
 }
 
-fn references(papers: &[Paper], figure: fn(&Paper) -> String) -> Vec<Reference<'_>> {
-    let references = papers.iter().map(|paper| Reference {
-        paper,
-        figure: figure(paper),
-    });
-    references.collect()
+fn references<'a>(
+    report: &Report,
+    papers: &'a [Paper],
+    figure: fn(&Paper) -> String,
+) -> Vec<Reference<'a>> {
+    let reference = |paper: &'a Paper| {
+        let citation = report
+            .mapping
+            .citations
+            .get(&paper.id)
+            .cloned()
+            .unwrap_or_default();
+        let mut authors = citation.authors[..citation.authors.len().min(NAMED_AUTHORS)].join("; ");
+        if citation.authors.len() > NAMED_AUTHORS {
+            authors.push_str(report.t(" et al.", " 等"));
+        }
+        let parts = [
+            Some(authors),
+            paper.year.map(|year| year.to_string()),
+            citation.venue,
+            Some(paper.id.clone()),
+        ];
+        Reference {
+            paper,
+            source: Vec::from_iter(parts.into_iter().flatten().filter(|it| !it.is_empty()))
+                .join(" · "),
+            link: citation.doi.as_deref().map(doi_address),
+            figure: figure(paper),
+        }
+    };
+    papers.iter().map(reference).collect()
+}
+
+fn doi_address(doi: &str) -> String {
+    let encoded = |byte: u8| match byte.is_ascii_alphanumeric() || b"./-_()".contains(&byte) {
+        true => char::from(byte).to_string(),
+        false => format!("%{byte:02X}"),
+    };
+    format!(
+        "https://doi.org/{}",
+        String::from_iter(doi.bytes().map(encoded))
+    )
+}
+
+fn leaders<'a>(report: &Report<'a>, hotspot: &Hotspot) -> Vec<(&'static str, &'a [Leader])> {
+    let kinds = [
+        (
+            Kind::Author,
+            report.t(
+                "Leading authors, with their papers in it",
+                "主要作者（本主题文献数）",
+            ),
+        ),
+        (
+            Kind::Institution,
+            report.t("Leading institutions", "主要机构"),
+        ),
+        (Kind::Venue, report.t("Leading venues", "主要来源出版物")),
+        (
+            Kind::Reference,
+            report.t(
+                "Works that it cites far more than the rest do",
+                "本主题引用明显多于其他主题的文献",
+            ),
+        ),
+    ];
+    let found = &report.mapping.bibliometrics;
+    kinds
+        .into_iter()
+        .filter_map(|(kind, title)| {
+            Some((
+                title,
+                found.table(kind)?.leaders.get(&hotspot.topic)?.as_slice(),
+            ))
+        })
+        .collect()
 }
 
 fn caution<'a>(report: &Report<'a>, flag: Flag) -> Caution<'a> {
     let (name, meaning) = explain::flag(report, flag);
     let duplicate = match flag {
-        Flag::NearDuplicate(topic) => Some(report.by_topic[topic]),
+        Flag::NearDuplicate(topic) => Some(report.hotspot(topic)),
         _ => None,
     };
     Caution {

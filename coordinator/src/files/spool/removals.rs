@@ -13,19 +13,26 @@ use crate::files::frame_file::{FrameReader, FrameWriter, read_span};
 pub struct Removals {
     pub groups: Option<DuplicateGroups>,
     pub notices: BTreeMap<usize, Notice>,
+    /// With the reasons.
+    pub unselected: BTreeMap<usize, String>,
 }
 
 pub enum Removal {
     Notice(Notice),
     /// With the place of the record that is kept.
     Duplicate(usize),
+    Unselected,
 }
 
 impl Removals {
     pub fn of(&self, place: usize) -> Option<Removal> {
         let duplicate = || self.groups.as_ref()?.repeats(place).map(Removal::Duplicate);
         let notice = self.notices.get(&place).copied().map(Removal::Notice);
-        notice.or_else(duplicate)
+        let unselected = self
+            .unselected
+            .contains_key(&place)
+            .then_some(Removal::Unselected);
+        notice.or_else(duplicate).or(unselected)
     }
 
     /// Visits them in order, with their places among the `count` records at `path`.
@@ -49,6 +56,7 @@ impl Removals {
             let reason = match self.of(place) {
                 Some(Removal::Notice(notice)) => notice.reason().to_owned(),
                 Some(Removal::Duplicate(kept)) => format!("duplicate of {}", record(kept)?.id),
+                Some(Removal::Unselected) => format!("not selected: {}", self.unselected[&place]),
                 None => continue,
             };
             let Record { id, source, .. } = record(place)?;

@@ -19,16 +19,10 @@ impl Writer<'_> {
             "本研究使用 redian {version} 对{period} {documents} 篇文献进行分析。",
         )];
         if overview.dropped > 0 {
-            let count = |cause| {
-                self.report
-                    .left_out
-                    .by_cause
-                    .get(&cause)
-                    .map_or(0, |all| all.0)
-            };
+            let count = |cause| self.report.left_out.count(cause);
             let (duplicates, notices) = (count(Cause::Duplicate), count(Cause::Notice));
             let records = grouped(overview.documents.saturating_add(overview.dropped));
-            let unusable = overview.dropped.saturating_sub(duplicates + notices);
+            let unusable = count(Cause::Empty) + count(Cause::NoWordLeft) + count(Cause::Broken);
             let removed = [
                 (duplicates, self.report.t("as duplicates", "重复记录")),
                 (
@@ -41,6 +35,21 @@ impl Writer<'_> {
                 (
                     unusable,
                     self.report.t("for lack of usable text", "无可用文本的记录"),
+                ),
+                (
+                    count(Cause::Unselected),
+                    self.report
+                        .t("as outside the criteria", "不符合纳入标准的文献"),
+                ),
+                (
+                    count(Cause::DroppedTopic),
+                    self.report
+                        .t("with the topics that we dropped", "属于被剔除主题的文献"),
+                ),
+                (
+                    count(Cause::NotShown),
+                    self.report
+                        .t("as outside the subset reported", "不在所示范围内的文献"),
                 ),
             ];
             let removed =

@@ -16,7 +16,7 @@ impl Writer<'_> {
             return self.choice_by_graph();
         };
         let (tf_idf, neighbours) = (self.cite(references::TF_IDF), clustering.neighbours);
-        let is_sample = clustering.papers < report.overview.documents;
+        let is_sample = clustering.papers < report.first_trained_documents();
         let papers = grouped(clustering.papers);
         let sample = match is_sample {
             true => say!(
@@ -31,7 +31,15 @@ impl Writer<'_> {
             "{sample} was linked to its {neighbours} most similar ones at most, by the cosine of their TF-IDF vectors {tf_idf}, with weights that fall with the rank.",
             "{sample}按 TF-IDF 向量{tf_idf}的余弦相似度，将每篇文献与最相似的至多 {neighbours} 篇相连，边的权重随名次递减。",
         );
-        let (leiden, themes) = (self.cite(references::LEIDEN), report.topics() - 1);
+        let (leiden, themes) = (self.cite(references::LEIDEN), report.training.topics - 1);
+        let themes = themes.saturating_sub(
+            report
+                .history
+                .updates
+                .iter()
+                .map(|it| it.new_topics.len())
+                .sum(),
+        );
         let plural = plural(themes as u64);
         let clusters = match clustering.resolution {
             Some(resolution) => {
