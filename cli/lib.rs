@@ -9,6 +9,7 @@ mod infer;
 mod interrupt;
 mod jobs;
 mod mine;
+mod open;
 mod progress;
 mod records;
 mod report;
@@ -31,6 +32,8 @@ use redian_engine::{Control, Error, InstructionSet, Result, cluster};
 #[derive(Parser)]
 #[command(name = "redian", max_term_width = 110)]
 enum Command {
+    /// Do the whole job in a browser: add files, explore, revise, and take the figures away
+    Open(redian_app::OpenOptions),
     /// Read records, train a topic model, and rank the hotspots
     Mine(Box<mine::Arguments>),
     /// Print what was read, as JSON Lines
@@ -73,6 +76,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let command = Command::command().version(version());
     let matches = command.get_matches_from(arguments);
     let result = match Command::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()) {
+        Command::Open(options) => open::run(&options),
         Command::Mine(arguments) => mine::run(*arguments),
         Command::Records(arguments) => records::run(arguments),
         Command::Tokens(arguments) => tokens::run(arguments),

@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use redian_coordinator::{JobFolder, Spool};
-use redian_job::input::Input;
-use redian_job::{Control, Event, Options, Result, Stage};
+use redian_coordinator::JobFolder;
+use redian_job::{Control, Event, Options, Result};
 use redian_model::StagedRun;
 use redian_run::{Outcome, Request, claim, publish};
 use redian_train::LocalJob;
+
+use crate::preview::spool;
 
 /// Mines the hotspots of `inputs` into the RUN folder `out`. With [`Options::from`], the papers are
 /// that RUN's, and `inputs` is empty.
@@ -31,22 +32,17 @@ pub fn mine(
     // One of the pool's own threads does the coordinator's part, so no more than `--threads` are
     // ever busy, and a sweep wakes no thread but those that sample.
     pool.install(|| {
-        control.emit(Event::Stage(Stage::Read));
-        let mut spool = Spool::for_papers(&run.scratch_dir(), &request.spec, !options.no_corpus)?;
-        spool.remove_notices(request.spec.removes_notices(request.options().keep_notices));
-        request.read(control, |input| match input {
-            Input::Paper(paper) => Ok(spool.paper(paper)?),
-            Input::Dropped(dropped) => Ok(spool.dropped(&dropped)?),
-        })?;
+        let documents = spool(
+            &mut request,
+            &run.scratch_dir(),
+            !options.no_corpus,
+            control,
+        )?;
         let mut facts = request.facts;
-        facts.read.notices = spool.notices();
-        let spooled = spool.finish()?;
-        facts.read.duplicates = spooled.duplicates;
         control.emit(Event::Summary(facts.read.to_string()));
         if !facts.options.report.selection().is_empty() {
             control.emit(Event::Summary(format!(
-                "  Selected: {}; dropped.csv lists the others",
-                spooled.documents
+                "  Selected: {documents}; dropped.csv lists the others"
             )));
         }
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use redian_hotspots::{Namer, PASSES, Periods, RankBy, Ranking, map_in_order};
-use redian_model::Error;
+use redian_model::{Block, DocumentRow, Error};
 use redian_types::{Dropped, Summary};
 use serde::{Deserialize, Serialize};
 
@@ -67,16 +67,11 @@ impl Analysis {
             Ok::<_, E>(blocks.map(|block| step().and_then(|()| Ok(block?))))
         };
 
-        let mut ranking =
-            Ranking::with_background(view.model(), view.revision().background(), documents)?;
-        let (background, namer) = (ranking.background_topic, Namer::new(trained)?);
-        let mut names = view.names(&namer);
-        for hotspot in &mut ranking.hotspots {
-            hotspot.name = std::mem::take(&mut names[hotspot.topic]);
-        }
-        ranking.sort(settings.order.unwrap_or_default());
-        ranking.divide(&settings.periods);
-        ranking.renumber(view.numbers());
+        let (ranking, namer) = rank(view, settings, documents)?;
+        let background = view
+            .revision()
+            .topic(ranking.background_topic)
+            .unwrap_or_default();
 
         let overview = Overview::of(view);
         let mut listing = Listing::new(overview.documents);
@@ -114,6 +109,26 @@ impl Analysis {
     pub fn of(view: &RunView, settings: &Settings) -> Result<Self, Error> {
         Self::new(view, settings, &|| Ok(()))
     }
+}
+
+/// The ranking with the user's names and numbers.
+pub(crate) fn rank<I: Iterator<Item = Result<Block<DocumentRow>, E>>, E: From<Error>>(
+    view: &RunView,
+    settings: &Settings,
+    documents: impl FnMut() -> Result<I, E>,
+) -> Result<(Ranking, Namer), E> {
+    let mut ranking =
+        Ranking::with_background(view.model(), view.revision().background(), documents)?;
+    let namer = Namer::new(view.trained())?;
+    let mut names = view.names(&namer);
+    for hotspot in &mut ranking.hotspots {
+        hotspot.name = std::mem::take(&mut names[hotspot.topic]);
+    }
+    ranking.sort(settings.order.unwrap_or_default());
+    ranking.divide(&settings.periods);
+    ranking.renumber(view.numbers());
+
+    Ok((ranking, namer))
 }
 
 impl Overview {

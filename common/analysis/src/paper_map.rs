@@ -42,7 +42,7 @@ pub enum Suggestion {
 }
 
 /// The map of a RUN, given the words of all its trained documents.
-pub fn map_papers(view: &RunView, documents: &[Vec<u32>]) -> Result<PaperMap> {
+pub(crate) fn map_papers(view: &RunView, documents: &[Vec<u32>]) -> Result<PaperMap> {
     let mut drawn = Drawn::new(view);
     documents
         .iter()
@@ -111,34 +111,45 @@ impl<'a> Drawn<'a> {
                 })
             });
 
-        let themes = topics.iter().map(|topic| {
-            topic
-                .filter(|&it| it != ranking.background_topic)
-                .map(|it| it as u32)
-        });
-        let found = Suggestions::new(&map, &Vec::from_iter(themes));
-        let vocabulary = view.trained().fitted().pipeline.words();
-        let words = |part: Vector| {
-            let words = part
-                .into_iter()
-                .map(|(word, _)| vocabulary[word as usize].clone());
-            words
-                .filter(|word| !view.hides(word))
-                .take(PART_WORDS)
-                .collect()
-        };
-        let merges = found
-            .merges
+        Ok((
+            points.collect(),
+            suggest(view, &map, &topics, ranking.background_topic),
+        ))
+    }
+}
+
+/// `topics` has the number of each sampled paper's main topic, or None if it is not shown.
+pub(crate) fn suggest(
+    view: &RunView,
+    map: &PaperMap,
+    topics: &[Option<usize>],
+    background: usize,
+) -> Vec<Suggestion> {
+    let themes = topics
+        .iter()
+        .map(|topic| topic.filter(|&it| it != background).map(|it| it as u32));
+    let found = Suggestions::new(map, &Vec::from_iter(themes));
+    let vocabulary = view.trained().fitted().pipeline.words();
+    let words = |part: Vector| {
+        let words = part
             .into_iter()
-            .map(|(topics, linkage)| Suggestion::Merge {
-                topics: topics.map(|it| it as usize),
-                linkage,
-            });
-        let splits = (found.splits.into_iter()).map(|(topic, parts, linkage)| Suggestion::Split {
-            topic: topic as usize,
-            parts: parts.map(words),
+            .map(|(word, _)| vocabulary[word as usize].clone());
+        words
+            .filter(|word| !view.hides(word))
+            .take(PART_WORDS)
+            .collect()
+    };
+    let merges = found
+        .merges
+        .into_iter()
+        .map(|(topics, linkage)| Suggestion::Merge {
+            topics: topics.map(|it| it as usize),
             linkage,
         });
-        Ok((points.collect(), merges.chain(splits).collect()))
-    }
+    let splits = (found.splits.into_iter()).map(|(topic, parts, linkage)| Suggestion::Split {
+        topic: topic as usize,
+        parts: parts.map(words),
+        linkage,
+    });
+    merges.chain(splits).collect()
 }

@@ -153,7 +153,7 @@ pub fn contested() -> impl Iterator<Item = String> {
 }
 
 /// All that is written anew whenever a RUN is drawn.
-pub(crate) fn drawn() -> impl Iterator<Item = String> {
+pub fn drawn() -> impl Iterator<Item = String> {
     ALWAYS_OURS
         .iter()
         .chain(&[EDITS])

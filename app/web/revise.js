@@ -1,0 +1,68 @@
+// The dialogs that change a whole run, and the list of its edits.
+import { choice, dialog, field, h, t } from "./dom.js";
+import { commandLine, complain, step } from "./job.js";
+import { state } from "./state.js";
+import { uploadPanel } from "./uploads.js";
+
+export function miningFields() {
+  const details = [
+    ["", t("Usual", "默认")],
+    ["broad", t("Fewer and broader", "较少、较宽")],
+    ["normal", t("Medium", "适中")],
+    ["fine", t("More and finer", "较多、较细")],
+  ];
+  return [
+    field(t("Themes", "主题粒度"), choice("detail", details)),
+    field(t("Or exactly so many", "或指定主题数"), h("input", { name: "themes", type: "number", min: 1, max: 1000 })),
+    field(t("Only these years", "限定年份"), h("input", { name: "years", placeholder: "2015-2024" })),
+  ];
+}
+
+/** The command counts the background among its topics. */
+export function settingsOf({ detail, themes, years }) {
+  const all = themes ? { topics: String(Number(themes) + 1), years } : { detail, years };
+  return Object.fromEntries(Object.entries(all).filter(([, value]) => value));
+}
+
+export function trainAgain() {
+  const note = t(
+    "The topics are found anew in the same papers, and get new numbers. Your names and edits are carried over where they still fit, and the others are listed.",
+    "将对同一批文献重新发现主题并重新编号。仍然适用的命名和修订会保留，其余的会列出。",
+  );
+  const content = [h("p.quiet", {}, note), h("div.fields", {}, miningFields())];
+  dialog(t("Train again", "重新训练"), content, t("Train", "开始训练"), (values) => step({ train: settingsOf(values) }));
+}
+
+export function addPapers() {
+  const note = t(
+    "The topics keep their numbers, names and edits. Papers that the run has already are passed over.",
+    "主题的编号、名称和修订保持不变，已有的文献不会重复添加。",
+  );
+  dialog(t("Add papers", "添加文献"), [h("p.quiet", {}, note), uploadPanel()], t("Add them", "添加"), () => {
+    if (state.server.uploads.length > 0) step({ update: {} });
+    else complain({ message: t("Choose some files first.", "请先选择文件。") });
+  });
+}
+
+function describe({ action, topic, topics, name, words, id, parts }) {
+  const numbers = (all) => all.map((number) => `#${number}`).join(t(", ", "、"));
+  const sentences = {
+    merge: () => t(`Merged ${numbers(topics)}`, `合并 ${numbers(topics)}`),
+    split: () => t(`Split #${topic} in ${parts.length}`, `将 #${topic} 拆分为 ${parts.length} 个`),
+    drop: () => t(`Dropped #${topic}`, `剔除 #${topic}`),
+    rename: () => t(`Named #${topic} “${name}”`, `将 #${topic} 命名为“${name}”`),
+    "hide-word": () => t(`Hid “${words.join(", ")}”`, `隐藏“${words.join("、")}”`),
+    move: () => t(`Moved ${id} to #${topic}`, `将 ${id} 移至 #${topic}`),
+  };
+  return sentences[action]?.() ?? t("Named topics from a table", "按表格命名主题");
+}
+
+export function showHistory() {
+  const { edits } = state.summary;
+  const none = t(
+    "None yet. Choose a topic to rename, split or drop it, or tick several to merge them.",
+    "尚无修订。选中一个主题可重命名、拆分或剔除；勾选多个可合并。",
+  );
+  const items = edits.map(({ edit, command }) => h("li", {}, describe(edit), commandLine(command)));
+  dialog(t("Your edits", "修订记录"), edits.length > 0 ? h("ol.history", {}, items) : h("p.quiet", {}, none));
+}

@@ -1,0 +1,41 @@
+//! What `mine` would read and leave out, without training.
+
+use std::path::{Path, PathBuf};
+
+use redian_coordinator::Spool;
+use redian_job::input::Input;
+use redian_job::{Control, Event, Options, Result, Stage};
+use redian_records::Summary;
+use redian_run::Request;
+
+/// `scratch` is an empty folder for working files.
+pub fn preview(
+    inputs: &[PathBuf],
+    options: &Options,
+    scratch: &Path,
+    control: &Control,
+) -> Result<Summary> {
+    let mut request = Request::new(inputs, None, options, control)?;
+    spool(&mut request, scratch, false, control)?;
+    Ok(request.facts.read)
+}
+
+/// Reads a request's papers into `scratch`, and notes what was removed. Returns how many are left.
+pub(crate) fn spool(
+    request: &mut Request,
+    scratch: &Path,
+    keeps_corpus: bool,
+    control: &Control,
+) -> Result<u64> {
+    control.emit(Event::Stage(Stage::Read));
+    let mut spool = Spool::for_papers(scratch, &request.spec, keeps_corpus)?;
+    spool.remove_notices(request.spec.removes_notices(request.options().keep_notices));
+    request.read(control, |input| match input {
+        Input::Paper(paper) => Ok(spool.paper(paper)?),
+        Input::Dropped(dropped) => Ok(spool.dropped(&dropped)?),
+    })?;
+    request.facts.read.notices = spool.notices();
+    let spooled = spool.finish()?;
+    request.facts.read.duplicates = spooled.duplicates;
+    Ok(spooled.documents)
+}
