@@ -1,19 +1,23 @@
 //! End-to-end tests of the real binary: one test program, so that it links once, with a module a subject.
 
 mod bad_input;
+mod bibliometrics;
 mod choosing;
 mod classify;
 mod cluster;
 mod commands;
 mod corpus;
+mod edits;
 #[cfg(feature = "neural")]
 mod encoders;
 #[cfg(feature = "neural")]
 mod etm;
+mod evolution;
 mod harness;
 #[cfg(feature = "neural")]
 mod hub;
 mod input;
+mod journal;
 mod labelled;
 mod languages;
 mod mining;
@@ -27,8 +31,10 @@ mod run_folder;
 mod saved_classifiers;
 mod saved_format;
 mod sentences;
+mod survey;
 mod theme_outputs;
 mod themes;
 mod transfer;
 mod trends;
+mod updates;
 mod vocabulary;

@@ -23,4 +23,6 @@ const stopped = () =>
 export const get = async (path) => (await call(path)).json();
 
 export const post = async (path, body = {}) =>
-  (await call(path, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) })).json();
+  (
+    await call(path, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) })
+  ).json();

@@ -37,7 +37,12 @@ export function filterBar() {
       region && [t("A region of the map", "地图选区"), { region: null }],
     ].filter(Boolean);
     const chip = ([name, removal]) =>
-      h("li", {}, name, button("×", () => filter(removal), ".close", { "aria-label": t(`Remove ${name}`, `移除 ${name}`) }));
+      h(
+        "li",
+        {},
+        name,
+        button("×", () => filter(removal), ".close", { "aria-label": t(`Remove ${name}`, `移除 ${name}`) }),
+      );
     const clear = h("li.bare", {}, button(t("Show all", "显示全部"), clearFilters, ".link"));
     fill(chips, all.map(chip), (all.length > 0 || text) && clear);
   }

@@ -24,10 +24,14 @@ let progress;
 export function notify(classes, ...content) {
   progress = undefined;
   const close = button("×", () => fill(status), ".close", { "aria-label": t("Dismiss", "关闭") });
-  fill(status, h(`div.notice${classes}`, classes === ".problem" ? { role: "alert" } : {}, h("div", {}, content), close));
+  fill(
+    status,
+    h(`div.notice${classes}`, classes === ".problem" ? { role: "alert" } : {}, h("div", {}, content), close),
+  );
 }
 
-export const complain = (error) => notify(".problem", h("b", {}, t("That did not work. ", "操作未完成。")), error.message);
+export const complain = (error) =>
+  notify(".problem", h("b", {}, t("That did not work. ", "操作未完成。")), error.message);
 
 export const isBusy = () => state.server?.job?.state === "running";
 
@@ -37,7 +41,12 @@ export function commandLine(command) {
 }
 
 export const warnings = (list) =>
-  list.length > 0 && h("ul.warnings", {}, list.map((text) => h("li", {}, text)));
+  list.length > 0 &&
+  h(
+    "ul.warnings",
+    {},
+    list.map((text) => h("li", {}, text)),
+  );
 
 function showProgress(job) {
   if (!progress) {
@@ -67,7 +76,13 @@ function showEnd(job) {
   else if (job.kind === "preview") fill(status);
   else {
     const done = job.kind === "update" ? updated(job.result) : t("Done.", "已完成。");
-    notify("", `${done} `, t("This command does the same:", "等效的命令："), commandLine(job.command), warnings(job.warnings));
+    notify(
+      "",
+      `${done} `,
+      t("This command does the same:", "等效的命令："),
+      commandLine(job.command),
+      warnings(job.warnings),
+    );
   }
 }
 

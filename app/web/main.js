@@ -35,7 +35,9 @@ function drawHeader() {
   ];
   fill(
     header,
-    button([h("span.dot"), "redian ", h("small", {}, "热点")], () => go({ run: "" }), ".brand", { title: t("Start page", "首页") }),
+    button([h("span.dot"), "redian ", h("small", {}, "热点")], () => go({ run: "" }), ".brand", {
+      title: t("Start page", "首页"),
+    }),
     run && [h("h1", {}, summary?.name), h("nav", { "aria-label": t("Views", "视图") }, Object.entries(VIEWS).map(tab))],
     h("div.actions", {}, run && summary && actions, button(t("中文", "English"), switchLanguage, ".plain")),
   );
@@ -53,7 +55,10 @@ function reportView() {
     const path = `runs/${state.run}/page?${new URLSearchParams({ lang: language, query: JSON.stringify(state.query) })}`;
     latest = path;
     note.textContent = t("Drawing the report for these papers…", "正在为这些文献生成报告…");
-    const problem = await call(path).then(() => "", (error) => error.message);
+    const problem = await call(path).then(
+      () => "",
+      (error) => error.message,
+    );
     if (latest !== path) return;
     note.textContent = problem;
     frame.hidden = Boolean(problem);
@@ -125,4 +130,5 @@ await poll();
 const { firstRun, busyPort } = state.server ?? {};
 if (firstRun && !location.hash) go({ run: firstRun });
 else if (state.server) route();
-if (busyPort) notify("", t(`Port ${busyPort} was in use, so redian took another.`, `端口 ${busyPort} 已被占用，已改用其他端口。`));
+if (busyPort)
+  notify("", t(`Port ${busyPort} was in use, so redian took another.`, `端口 ${busyPort} 已被占用，已改用其他端口。`));

@@ -26,7 +26,8 @@ class PaperMap {
     this.places = places;
     this.bounds = [0, 1].map((axis) => {
       let [low, high] = [Infinity, -Infinity];
-      for (let at = axis; at < places.length; at += 2) [low, high] = [Math.min(low, places[at]), Math.max(high, places[at])];
+      for (let at = axis; at < places.length; at += 2)
+        [low, high] = [Math.min(low, places[at]), Math.max(high, places[at])];
       return { middle: (low + high) / 2, size: Math.max(high - low, 0.01) };
     });
     this.reset();
@@ -57,7 +58,9 @@ class PaperMap {
 
   /** The page's pixels for one unit of the map, across and down. One axis may be stretched a little. */
   scales() {
-    const fits = [this.canvas.clientWidth - 70, this.canvas.clientHeight - 50].map((room, axis) => room / this.bounds[axis].size);
+    const fits = [this.canvas.clientWidth - 70, this.canvas.clientHeight - 50].map(
+      (room, axis) => room / this.bounds[axis].size,
+    );
     return fits.map((fit, axis) => this.zoom * Math.min(fit, 1.6 * fits[1 - axis]));
   }
 
@@ -180,13 +183,20 @@ class PaperMap {
     const { context, canvas } = this;
     const [scales, taken] = [this.scales(), []];
     const [width, height] = [canvas.clientWidth, canvas.clientHeight];
-    Object.assign(context, { textAlign: "center", textBaseline: "middle", lineJoin: "round", lineWidth: 4, strokeStyle: "#ffffffe6" });
+    Object.assign(context, {
+      textAlign: "center",
+      textBaseline: "middle",
+      lineJoin: "round",
+      lineWidth: 4,
+      strokeStyle: "#ffffffe6",
+    });
     const write = (label, apart) => {
       const [at, y] = this.toPage(label.place, scales);
       if (at < 0 || at > width || y < 8 || y > height - 8) return;
       label.half ??= context.measureText(label.word).width / 2;
       const x = Math.max(label.half + 2, Math.min(width - label.half - 2, at));
-      const meets = (other) => Math.abs(other.x - x) < other.half + label.half + apart && Math.abs(other.y - y) < 14 + apart;
+      const meets = (other) =>
+        Math.abs(other.x - x) < other.half + label.half + apart && Math.abs(other.y - y) < 14 + apart;
       const repeats = (other) => other.word === label.word.toLowerCase() && Math.hypot(other.x - x, other.y - y) < 260;
       if (taken.some((other) => meets(other) || repeats(other))) return;
       taken.push({ x, y, half: label.half, word: label.word.toLowerCase() });
@@ -251,7 +261,13 @@ function listen(map, canvas, tip, lassoButton) {
   canvas.addEventListener("wheel", onWheel, { passive: false });
   canvas.onkeydown = (event) => {
     const { clientWidth: right, clientHeight: bottom } = canvas;
-    const inSight = () => [[0, 0], [right, 0], [right, bottom], [0, bottom]].map((corner) => map.toMap(corner));
+    const inSight = () =>
+      [
+        [0, 0],
+        [right, 0],
+        [right, bottom],
+        [0, bottom],
+      ].map((corner) => map.toMap(corner));
     const action = {
       ArrowLeft: () => map.moveBy(60, 0),
       ArrowRight: () => map.moveBy(-60, 0),
@@ -276,17 +292,36 @@ export function mapPanel() {
   );
   const canvas = h("canvas", { tabIndex: 0, role: "application", "aria-label": description });
   const map = new PaperMap(canvas);
-  const [tip, note] = [h("div.tip", { hidden: true }), h("p.quiet.loading", {}, t("Laying out the map…", "正在生成地图…"))];
+  const [tip, note] = [
+    h("div.tip", { hidden: true }),
+    h("p.quiet.loading", {}, t("Laying out the map…", "正在生成地图…")),
+  ];
   const toggle = () => lasso.setAttribute("aria-pressed", lasso.getAttribute("aria-pressed") !== "true");
-  const lasso = button(t("Draw a region", "圈选区域"), toggle, "", { "aria-pressed": false, title: t("Or drag with Shift", "也可按住 Shift 拖动") });
+  const lasso = button(t("Draw a region", "圈选区域"), toggle, "", {
+    "aria-pressed": false,
+    title: t("Or drag with Shift", "也可按住 Shift 拖动"),
+  });
   const ifReady = (action) => () => map.isReady() && action();
   const controls = h(
     "div.actions",
     {},
     lasso,
-    button("+", ifReady(() => map.zoomBy(1.6)), "", { "aria-label": t("Zoom in", "放大") }),
-    button("−", ifReady(() => map.zoomBy(1 / 1.6)), "", { "aria-label": t("Zoom out", "缩小") }),
-    button(t("Fit", "全图"), ifReady(() => map.reset())),
+    button(
+      "+",
+      ifReady(() => map.zoomBy(1.6)),
+      "",
+      { "aria-label": t("Zoom in", "放大") },
+    ),
+    button(
+      "−",
+      ifReady(() => map.zoomBy(1 / 1.6)),
+      "",
+      { "aria-label": t("Zoom out", "缩小") },
+    ),
+    button(
+      t("Fit", "全图"),
+      ifReady(() => map.reset()),
+    ),
   );
   const panel = h("div.map", {}, canvas, note, tip, controls);
   listen(map, canvas, tip, lasso);

@@ -12,7 +12,13 @@ function source({ authors, year, venue, citations }, most) {
 }
 
 const paperRow = (paper) =>
-  h("li", {}, button([dot(paper.topic), h("span", {}, paper.title, h("small", {}, source(paper, 1)))], () => openPaper(paper.paper)));
+  h(
+    "li",
+    {},
+    button([dot(paper.topic), h("span", {}, paper.title, h("small", {}, source(paper, 1)))], () =>
+      openPaper(paper.paper),
+    ),
+  );
 
 /** The text, with each of the words in its topic's colour. */
 function marked(text, marks) {
@@ -33,9 +39,22 @@ function marked(text, marks) {
 function details(paper) {
   const { id, text, keywords, doi, topics, marks, nearest } = paper.details;
   const share = ([topic, weight]) =>
-    h("li", {}, dot(topic), button(`${firstTerm(hotspot(topic)?.name ?? "")} ${Math.round(100 * weight)}%`, () => filter({ topics: [topic] }), ".plain"));
+    h(
+      "li",
+      {},
+      dot(topic),
+      button(
+        `${firstTerm(hotspot(topic)?.name ?? "")} ${Math.round(100 * weight)}%`,
+        () => filter({ topics: [topic] }),
+        ".plain",
+      ),
+    );
   const href = `https://doi.org/${encodeURIComponent(doi).replaceAll("%2F", "/")}`;
-  const target = choice("topic", state.summary.hotspots.map(({ topic, name }) => [topic, `#${topic} ${name}`]), paper.topic);
+  const target = choice(
+    "topic",
+    state.summary.hotspots.map(({ topic, name }) => [topic, `#${topic} ${name}`]),
+    paper.topic,
+  );
   const move = () => Number(target.value) !== paper.topic && edit("move", { id, topic: Number(target.value) });
   return [
     button(t("← All papers", "← 返回列表"), () => openPaper(null), ".link"),
@@ -73,12 +92,25 @@ export function paperPanel({ more, sort }) {
       tabs.querySelector("[aria-pressed=true]").focus();
     };
     const all = [["papers", t("Papers", "文献")], ...kinds.map(([kind]) => [kind, KINDS[kind]])];
-    fill(tabs, all.map(([kind, label]) => button(label, choose(kind), "", { "aria-pressed": kind === tab })));
+    fill(
+      tabs,
+      all.map(([kind, label]) => button(label, choose(kind), "", { "aria-pressed": kind === tab })),
+    );
     count.textContent = papers(answer.count);
-    const nameRow = ([name, size]) => h("li", {}, button([h("span", {}, name), h("small", {}, grouped(size))], () => chooseName(tab, name)));
+    const nameRow = ([name, size]) =>
+      h(
+        "li",
+        {},
+        button([h("span", {}, name), h("small", {}, grouped(size))], () => chooseName(tab, name)),
+      );
     const hasMore = answer.papers.length < Math.min(answer.count, 2000);
     if (tab !== "papers") fill(results, h("ol.names", {}, kinds.find(([kind]) => kind === tab)[1].map(nameRow)));
-    else fill(results, h("ol.papers", {}, answer.papers.map(paperRow)), hasMore && button(t("Show more", "显示更多"), more));
+    else
+      fill(
+        results,
+        h("ol.papers", {}, answer.papers.map(paperRow)),
+        hasMore && button(t("Show more", "显示更多"), more),
+      );
   }
 
   async function show() {

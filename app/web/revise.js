@@ -30,7 +30,9 @@ export function trainAgain() {
     "将对同一批文献重新发现主题并重新编号。仍然适用的命名和修订会保留，其余的会列出。",
   );
   const content = [h("p.quiet", {}, note), h("div.fields", {}, miningFields())];
-  dialog(t("Train again", "重新训练"), content, t("Train", "开始训练"), (values) => step({ train: settingsOf(values) }));
+  dialog(t("Train again", "重新训练"), content, t("Train", "开始训练"), (values) =>
+    step({ train: settingsOf(values) }),
+  );
 }
 
 export function addPapers() {

@@ -28,12 +28,33 @@ const GUIDE = [
       "点击“导出 › CSV”，勾选“题录信息”“摘要和关键字”及“包括参考文献”。",
     ),
   ],
-  ["PubMed", t("Save › All results › Format: PubMed. Its CSV has no abstracts.", "点击“Save › All results”，格式选 PubMed（CSV 不含摘要）。")],
-  [t("Wanfang and VIP", "万方、维普"), t("Export as RefWorks or NoteExpress, not as 参考文献.", "导出为 RefWorks 或 NoteExpress 格式，不要选“参考文献”格式。")],
-  ["CSSCI", t("Download the records as text. They have references, but no abstracts.", "直接下载文本格式的记录；其中有参考文献，但没有摘要。")],
+  [
+    "PubMed",
+    t(
+      "Save › All results › Format: PubMed. Its CSV has no abstracts.",
+      "点击“Save › All results”，格式选 PubMed（CSV 不含摘要）。",
+    ),
+  ],
+  [
+    t("Wanfang and VIP", "万方、维普"),
+    t(
+      "Export as RefWorks or NoteExpress, not as 参考文献.",
+      "导出为 RefWorks 或 NoteExpress 格式，不要选“参考文献”格式。",
+    ),
+  ],
+  [
+    "CSSCI",
+    t(
+      "Download the records as text. They have references, but no abstracts.",
+      "直接下载文本格式的记录；其中有参考文献，但没有摘要。",
+    ),
+  ],
   [
     t("Anything else", "其他来源"),
-    t("RIS, BibTeX, or a table with columns for the title, abstract, keywords and year.", "RIS、BibTeX，或含题名、摘要、关键词、年份各列的表格。"),
+    t(
+      "RIS, BibTeX, or a table with columns for the title, abstract, keywords and year.",
+      "RIS、BibTeX，或含题名、摘要、关键词、年份各列的表格。",
+    ),
   ],
 ];
 
@@ -47,7 +68,12 @@ function miningForm() {
         start("mine", { name, settings: settingsOf(rest) });
       },
     },
-    h("div.fields", {}, field(t("Name", "名称"), h("input", { name: "name", placeholder: "hotspots" })), miningFields()),
+    h(
+      "div.fields",
+      {},
+      field(t("Name", "名称"), h("input", { name: "name", placeholder: "hotspots" })),
+      miningFields(),
+    ),
     h("button.primary.step", { type: "submit" }, t("Find the hotspots", "开始分析")),
   );
   return form;
@@ -68,7 +94,11 @@ export function startView() {
     h(
       "section",
       {},
-      h("h2.lead", {}, t("What are the hotspots of your field, and which are rising?", "这个领域有哪些研究热点？哪些正在上升？")),
+      h(
+        "h2.lead",
+        {},
+        t("What are the hotspots of your field, and which are rising?", "这个领域有哪些研究热点？哪些正在上升？"),
+      ),
       uploadPanel(),
       example,
       form,
@@ -78,7 +108,11 @@ export function startView() {
       {},
       recent,
       h("h2", {}, t("How to export", "如何导出题录")),
-      h("dl.guide", {}, GUIDE.map(([name, steps]) => [h("dt", {}, name), h("dd", {}, steps)])),
+      h(
+        "dl.guide",
+        {},
+        GUIDE.map(([name, steps]) => [h("dt", {}, name), h("dd", {}, steps)]),
+      ),
     ),
   );
   let drawn;
@@ -89,9 +123,17 @@ export function startView() {
     if (drawn === JSON.stringify(runs)) return;
     drawn = JSON.stringify(runs);
     const day = (run) => new Date(1000 * run.changed).toLocaleDateString(t("en-GB", "zh-CN"));
-    const item = (run) => h("li", {}, button([h("span", {}, run.name), h("small", {}, day(run))], () => go({ run: run.id })));
+    const item = (run) =>
+      h(
+        "li",
+        {},
+        button([h("span", {}, run.name), h("small", {}, day(run))], () => go({ run: run.id })),
+      );
     const place = h("p.quiet", {}, t(`New runs are saved in ${home}`, `新的结果保存在 ${home}`));
-    fill(recent, runs.length > 0 && [h("h2", {}, t("Recent runs", "最近的结果")), h("ul.runs", {}, runs.map(item)), place]);
+    fill(
+      recent,
+      runs.length > 0 && [h("h2", {}, t("Recent runs", "最近的结果")), h("ul.runs", {}, runs.map(item)), place],
+    );
   }
   on("server", view, draw);
   draw();

@@ -36,16 +36,28 @@ function topicRow(it) {
   const others = () => (state.query.topics ?? []).filter((other) => other !== topic);
   const box = h("input", { type: "checkbox", "aria-label": t(`Choose #${topic}`, `选择 #${topic}`) });
   box.onchange = () => filter({ topics: box.checked ? [...others(), topic] : others() });
-  const name = button(it.name, () => filter({ topics: String(state.query.topics) === String(topic) ? [] : [topic] }), ".name", {
-    ondblclick: () => rename(row, it),
-    onkeydown: ({ key }) => key === "F2" && rename(row, it),
-  });
+  const name = button(
+    it.name,
+    () => filter({ topics: String(state.query.topics) === String(topic) ? [] : [topic] }),
+    ".name",
+    {
+      ondblclick: () => rename(row, it),
+      onkeydown: ({ key }) => key === "F2" && rename(row, it),
+    },
+  );
   const heat = h("span.heat", { title: `${t("Heat", "热度")} ${it.heat.toFixed(2)}` });
   heat.style.setProperty("--heat", it.heat);
   const stage = STAGES[it.stage] && h(`span.stage.${it.stage.toLowerCase()}`, {}, STAGES[it.stage]);
   const caution = t("Unstable, generic, tiny or nearly the same as another", "不稳定、宽泛、过小或与其他主题近似");
   const weak = it.weak && h("span", { title: caution }, "†");
-  const facts = h("div.facts", {}, h("span", {}, `#${topic}`, weak), heat, h("span.count", {}, grouped(it.documents)), stage);
+  const facts = h(
+    "div.facts",
+    {},
+    h("span", {}, `#${topic}`, weak),
+    heat,
+    h("span.count", {}, grouped(it.documents)),
+    stage,
+  );
   const row = h("li", { "data-topic": topic }, box, name, facts);
   return coloured(row, topic);
 }
@@ -54,14 +66,26 @@ function tools(chosen, rows) {
   if (chosen.length > 1) {
     const topics = chosen.map(({ topic }) => topic);
     const label = t(`Merge these ${topics.length}`, `合并这 ${topics.length} 个主题`);
-    return h("div.actions", {}, button(label, () => edit("merge", { topics }), ".primary.step"));
+    return h(
+      "div.actions",
+      {},
+      button(label, () => edit("merge", { topics }), ".primary.step"),
+    );
   }
   const [it] = chosen;
   const { topic } = it;
   const term = (word) => {
     const hide = t(`Hide “${word}”`, `隐藏“${word}”`);
-    const close = button("×", () => edit("hide-word", { words: [word] }), ".close.step", { title: hide, "aria-label": hide });
-    return h("li", {}, button(word, () => filter({ text: word }), ".plain"), close);
+    const close = button("×", () => edit("hide-word", { words: [word] }), ".close.step", {
+      title: hide,
+      "aria-label": hide,
+    });
+    return h(
+      "li",
+      {},
+      button(word, () => filter({ text: word }), ".plain"),
+      close,
+    );
   };
   return [
     h(
@@ -80,12 +104,23 @@ function suggestion({ Merge, Split }) {
   if (!topics.every(hotspot)) return false;
   const [one, other] = topics.map((topic) => `#${topic} ${firstTerm(hotspot(topic).name)}`);
   const parts = Split?.parts.map((words) => words.slice(0, 2).join(t(", ", "、"))).join(" | ");
-  const text = Merge ? t(`Merge ${one} and ${other}?`, `合并 ${one} 与 ${other}？`) : t(`Split ${one} (${parts})?`, `拆分 ${one}（${parts}）？`);
-  return h("li", {}, button(text, () => filter({ topics }), ".link"));
+  const text = Merge
+    ? t(`Merge ${one} and ${other}?`, `合并 ${one} 与 ${other}？`)
+    : t(`Split ${one} (${parts})?`, `拆分 ${one}（${parts}）？`);
+  return h(
+    "li",
+    {},
+    button(text, () => filter({ topics }), ".link"),
+  );
 }
 
 export function topicPanel() {
-  const [list, size, actions, hints] = [h("ol.topics"), h("small"), h("div.tools"), h("details.hints", { hidden: true })];
+  const [list, size, actions, hints] = [
+    h("ol.topics"),
+    h("small"),
+    h("div.tools"),
+    h("details.hints", { hidden: true }),
+  ];
   const panel = h("section.left", {}, h("h2", {}, t("Hotspots", "研究热点"), size), list, hints, actions);
   let rows = new Map();
   let toolsFor;
@@ -96,7 +131,10 @@ export function topicPanel() {
     rows = new Map(state.summary.hotspots.map((it) => [it.topic, topicRow(it)]));
     fill(list, [...rows.values()]);
     rows.get(Number(focused))?.querySelector(".name").focus();
-    size.textContent = t(`${rows.size} in ${papers(state.summary.documents)}`, `${rows.size} 个 · ${papers(state.summary.documents)}`);
+    size.textContent = t(
+      `${rows.size} in ${papers(state.summary.documents)}`,
+      `${rows.size} 个 · ${papers(state.summary.documents)}`,
+    );
     toolsFor = undefined;
     mark();
   }
@@ -107,7 +145,10 @@ export function topicPanel() {
     for (const [topic, row] of rows) row.firstChild.checked = chosen.some((it) => it.topic === topic);
     if (toolsFor === String(state.query.topics)) return;
     toolsFor = String(state.query.topics);
-    const hint = t("Choose a topic to rename, split or drop it. Tick several to merge them.", "选中一个主题可重命名、拆分或剔除；勾选多个可合并。");
+    const hint = t(
+      "Choose a topic to rename, split or drop it. Tick several to merge them.",
+      "选中一个主题可重命名、拆分或剔除；勾选多个可合并。",
+    );
     fill(actions, chosen.length > 0 ? tools(chosen, rows) : h("p.quiet", {}, hint));
     rows.get(chosen.at(-1)?.topic)?.scrollIntoView({ block: "nearest" });
   }
@@ -123,7 +164,11 @@ export function topicPanel() {
   on("suggestions", panel, (all) => {
     const items = all.map(suggestion).filter(Boolean);
     hints.hidden = items.length === 0;
-    fill(hints, h("summary", {}, t(`Suggestions (${items.length})`, `修订建议（${items.length}）`)), h("ul", {}, items));
+    fill(
+      hints,
+      h("summary", {}, t(`Suggestions (${items.length})`, `修订建议（${items.length}）`)),
+      h("ul", {}, items),
+    );
   });
   draw();
   return panel;

@@ -121,10 +121,17 @@ export function uploadPanel() {
     const preview = job?.kind === "preview" && job.state === "done" && job;
     if (drawn === JSON.stringify([uploads, preview.number])) return;
     drawn = JSON.stringify([uploads, preview.number]);
-    const remove = (query) => () => changeUploads(() => call(`uploads?${new URLSearchParams(query)}`, { method: "DELETE" }));
+    const remove = (query) => () =>
+      changeUploads(() => call(`uploads?${new URLSearchParams(query)}`, { method: "DELETE" }));
     const item = ([name]) =>
-      h("li", {}, name, button("×", remove({ name }), ".close.step", { "aria-label": t(`Remove ${name}`, `移除 ${name}`) }));
-    const clear = uploads.length > 1 && h("li.bare", {}, button(t("Remove all", "全部移除"), remove({}), ".plain.small.step"));
+      h(
+        "li",
+        {},
+        name,
+        button("×", remove({ name }), ".close.step", { "aria-label": t(`Remove ${name}`, `移除 ${name}`) }),
+      );
+    const clear =
+      uploads.length > 1 && h("li.bare", {}, button(t("Remove all", "全部移除"), remove({}), ".plain.small.step"));
     fill(waiting, uploads.length > 0 && [h("ul.chips", {}, uploads.map(item), clear), preview && reading(preview)]);
   }
   on("server", panel, draw);

@@ -22,14 +22,19 @@ export function yearPanel() {
         return [year, { bar, most }];
       }),
     );
-    const chart = h("div.bars", {}, [...bars.values()].map(({ bar }) => bar));
+    const chart = h(
+      "div.bars",
+      {},
+      [...bars.values()].map(({ bar }) => bar),
+    );
     const yearAt = ({ clientX }) => {
       const { left, width } = chart.getBoundingClientRect();
       return years[Math.max(0, Math.min(years.length - 1, Math.floor(((clientX - left) / width) * years.length)))];
     };
     const choose = (one, other) => {
       const span = [Math.min(one, other), Math.max(one, other)];
-      if (String(span) !== String(state.query.years)) filter({ years: span[0] === first && span[1] === last ? null : span });
+      if (String(span) !== String(state.query.years))
+        filter({ years: span[0] === first && span[1] === last ? null : span });
     };
     chart.onpointerdown = (event) => {
       chart.setPointerCapture(event.pointerId);
@@ -41,7 +46,10 @@ export function yearPanel() {
       anchor = undefined;
     };
     ends = [t("From the year", "起始年份"), t("To the year", "截止年份")].map((label) => {
-      const list = choice("year", years.map((year) => [year, String(year)]));
+      const list = choice(
+        "year",
+        years.map((year) => [year, String(year)]),
+      );
       list.setAttribute("aria-label", label);
       list.onchange = () => choose(...ends.map(({ value }) => Number(value)));
       return list;

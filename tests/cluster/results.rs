@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::{Cluster, QUICK};
 use crate::harness::{EXAMPLE, Scratch, run};
-use crate::notices;
+use crate::{notices, survey};
 
 /// Runs `job` on one, two and four workers.
 fn assert_same_on_any_workers(scratch: &Scratch, job: &str) {
@@ -157,4 +157,15 @@ fn themes_with_their_resamples_and_other_seeds() {
         "planted.txt --pretokenized --start themes --shard-size 10",
     );
     assert_eq!(scratch.json("remote/run.json")["settings"]["resamples"], 5);
+}
+
+#[test]
+fn authors_references_a_selection_and_given_themes() {
+    let scratch = Scratch::new();
+    scratch.write("survey.jsonl", survey::lines(&survey::papers(0..150)));
+    scratch.write("themes.txt", "First: theme1word0, theme1word3");
+    let job = "survey.jsonl --years 2012.. --themes themes.txt --compare country --shard-size 20";
+    assert_same_on_any_workers(&scratch, job);
+    assert!(scratch.path("remote/networks/cocitation.graphml").exists());
+    assert!(scratch.names("remote").values().any(|name| name == "First"));
 }

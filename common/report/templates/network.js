@@ -100,7 +100,8 @@
         if (!this.matches(node) || x < 0 || x > this.width || y < 6 || y > this.height - 6) continue;
         const half = ruler.measureText(node.label).width / 2 + 3;
         const middle = Math.max(half, Math.min(this.width - half, x));
-        if (taken.some((other) => Math.abs(other.x - middle) < other.half + half && Math.abs(other.y - y) < 15)) continue;
+        if (taken.some((other) => Math.abs(other.x - middle) < other.half + half && Math.abs(other.y - y) < 15))
+          continue;
         taken.push({ x: middle, y, half });
         labels.push(create("text", { x: middle, y: y + 4, "font-size": 12, fill: "#1d2125", "text-anchor": "middle" }));
         labels.at(-1).textContent = node.label;
@@ -118,10 +119,19 @@
     const [search, colours] = controls.querySelectorAll("input, select");
     for (const option of colours.options) option.disabled = !figure.querySelector(`[data-key="${option.value}"]`);
     colours.value = figure.querySelector('[data-key][display="inline"]').dataset.key;
-    search.addEventListener("input", onAll((plot) => plot.find(search.value)));
-    colours.addEventListener("change", onAll((plot) => plot.recolour(colours.value)));
+    search.addEventListener(
+      "input",
+      onAll((plot) => plot.find(search.value)),
+    );
+    colours.addEventListener(
+      "change",
+      onAll((plot) => plot.recolour(colours.value)),
+    );
     for (const button of controls.querySelectorAll("button")) {
-      button.addEventListener("click", onAll((plot) => plot.zoomBy(Number(button.dataset.zoom))));
+      button.addEventListener(
+        "click",
+        onAll((plot) => plot.zoomBy(Number(button.dataset.zoom))),
+      );
     }
     figure.querySelector("figcaption").after(controls);
   }
