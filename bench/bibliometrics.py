@@ -32,6 +32,7 @@ METAKNOWLEDGE = (
 def key(kind: str, name: str) -> str:
     """Enough of a name to pair the two tools' spellings."""
     name = COUNTRIES.get(name.upper(), name.upper()).translate(str.maketrans("ÄÖÜÈÉ", "AOUEE"))
+    name = name.replace("-", "") if kind == "authors" else name
     words = re.findall(r"\w+", name.replace("'", ""))
     if kind == "authors":
         surname = re.findall(r"\w+", name.replace("'", "").split(",")[0]) if "," in name else []

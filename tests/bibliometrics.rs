@@ -209,11 +209,12 @@ fn departments_nations_and_spellings_of_a_reference_count_under_one_name() {
             first,
             first,
             "ADLER A, 2005, J INVENT RES, V12, P165",
+            "Adler AB, 2005, J INVENT RES, V12, P165, DOI 10.9999/second",
             "Adler A., 2006, INVENTED, DOI 10.9999/A1",
             second,
         ],
         "",
-        &[(first, 4), (second, 1)],
+        &[(first, 5), (second, 1)],
     );
 }
 

@@ -13,7 +13,7 @@ fn draft(scratch: &Scratch) -> String {
     );
     for place in 0..archive.len() {
         let (mut part, mut text) = (archive.by_index(place).unwrap(), String::new());
-        if part.name().ends_with(".xml") || part.name().ends_with(".rels") {
+        if !part.name().unwrap().contains("media/") {
             part.read_to_string(&mut text).unwrap();
             let xml = roxmltree::Document::parse(&text).unwrap();
             body.extend(

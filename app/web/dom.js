@@ -15,6 +15,8 @@ export function h(tag, properties = {}, ...children) {
   element.classList.add(...classes);
   for (const [key, value] of Object.entries(properties)) {
     if (key.includes("-") || key === "role") element.setAttribute(key, value);
+    // A handler that is set as a property cancels its event whenever it returns false.
+    else if (key.startsWith("on")) element.addEventListener(key.slice(2), value);
     else element[key] = value;
   }
   return fill(element, children);

@@ -14,6 +14,8 @@ const NEAREST: usize = 15;
 const EPOCHS: usize = 120;
 /// The random papers that push one away, each time that a neighbour pulls it.
 const REPULSIONS: usize = 5;
+/// At full weight, the themes of one field run into one another, and their labels point at nothing.
+const BETWEEN_GROUPS: f32 = 0.25;
 const START_RADIUS: f32 = 10.0;
 /// A paper outside the sample is placed by so many in it.
 const ANCHORS: usize = 6;
@@ -28,8 +30,8 @@ pub struct PaperMap {
 }
 
 impl PaperMap {
-    /// `groups` has a number for each paper of the sample, such as its topic. Groups only give the
-    /// first arrangement, which makes the distances between far regions mean something.
+    /// `groups` has a number for each paper of the sample, such as its topic. They give the first
+    /// arrangement, and links between two of them pull less.
     pub fn new(sample: Sample, groups: &[u32]) -> Self {
         let neighbours = Neighbours::of(&sample);
         let weighted = Vec::from_iter(
@@ -40,8 +42,18 @@ impl PaperMap {
         );
         let links = || {
             (0..).zip(&weighted).flat_map(|(paper, list)| {
-                list.iter()
-                    .map(move |&(other, weight)| (paper, other, weight))
+                list.iter().map(move |&(other, weight)| {
+                    let is_inner = groups[paper as usize] == groups[other as usize];
+                    (
+                        paper,
+                        other,
+                        if is_inner {
+                            weight
+                        } else {
+                            BETWEEN_GROUPS * weight
+                        },
+                    )
+                })
             })
         };
         let graph = Graph::new(weighted.len(), links);

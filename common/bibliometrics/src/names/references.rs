@@ -49,6 +49,11 @@ pub fn identify(spellings: &[(String, u32)]) -> Vec<Option<u32>> {
             keys.doi.is_none(),
         )
     });
+    // One paper may have two DOIs, as when its publisher issued a second.
+    let mut same = HashMap::<u32, u32>::default();
+    let settled = |same: &HashMap<u32, u32>, work| {
+        std::iter::successors(Some(work), |it| same.get(it).copied()).last()
+    };
     for volume in order.chunk_by(|&a, &b| keys[a].volume == keys[b].volume) {
         // For a page, a title, and the whole volume: the one work that is known there, or None for several.
         let mut known = HashMap::<(u8, &str), Option<u32>>::default();
@@ -61,18 +66,32 @@ pub fn identify(spellings: &[(String, u32)]) -> Vec<Option<u32>> {
                     .into_iter()
                     .filter(|sign| sign.0 == 2 || !sign.1.is_empty()),
             );
-            let work = works[place].or_else(|| *known.get(&signs[0])?);
+            let there = known.get(&signs[0]).copied().flatten();
+            let [own, there] = [works[place], there].map(|work| settled(&same, work?));
+            let work = match own
+                .zip(there)
+                .filter(|(own, there)| own != there && !page.is_empty() && title.is_empty())
+            {
+                Some((own, there)) => {
+                    same.insert(own, there);
+                    Some(there)
+                }
+                None => own.or(there),
+            };
             let work = work.unwrap_or_else(|| *vague.entry(signs[0]).or_insert(place as u32));
             works[place] = Some(work);
             for sign in signs {
                 known
                     .entry(sign)
-                    .and_modify(|it| *it = it.filter(|&other| other == work))
+                    .and_modify(|it| *it = it.filter(|&other| settled(&same, other) == Some(work)))
                     .or_insert(Some(work));
             }
         }
     }
     works
+        .into_iter()
+        .map(|work| settled(&same, work?))
+        .collect()
 }
 
 /// "Hirsch JE, 2005", for a figure.
