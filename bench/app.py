@@ -61,7 +61,10 @@ def speed(bench: Bench, copies: int) -> None:
         papers = [bench.data / "papers/acl.jsonl.gz"]
         if copies > 1:
             once = bench.papers("papers/acl.jsonl.gz")
-            papers = [bench.save(f"copy-{n}", [{**it, "id": f"{n}-{it['id']}"} for it in once]) for n in range(copies)]
+            papers = [
+                bench.save(f"copy-{n}", [{**it, "id": f"{n}-{it['id']}"} for it in once])
+                for n in range(copies)
+            ]
         bench.run("mine", *papers, *["--keep-duplicates"][: copies - 1], "--out", run)
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
@@ -69,7 +72,11 @@ def speed(bench: Bench, copies: int) -> None:
         start = time.perf_counter()
         with opened(bench, run) as address:
             page.goto(address)
-            for name, shown in [("hotspots", ".topics li"), ("papers", ".papers li"), ("map", "canvas[data-drawn]")]:
+            for name, shown in [
+                ("hotspots", ".topics li"),
+                ("papers", ".papers li"),
+                ("map", "canvas[data-drawn]"),
+            ]:
                 page.wait_for_selector(shown)
                 print(f"{name} after {time.perf_counter() - start:.1f} s")
             page.wait_for_load_state("networkidle")
@@ -104,7 +111,9 @@ def quality(bench: Bench) -> None:
     theirs = UMAP(metric="cosine", random_state=1).fit_transform(vectors)
     for name, places in [("redian", ours.reshape(-1, 2)), ("UMAP", theirs)]:
         nearest = NearestNeighbors(n_neighbors=10).fit(places).kneighbors(return_distance=False)
-        print(f"{name}: {np.mean(labels[nearest] == labels[:, None]):.3f} of the ten nearest share the label")
+        print(
+            f"{name}: {np.mean(labels[nearest] == labels[:, None]):.3f} of the ten nearest share the label"
+        )
 
 
 if __name__ == "__main__":

@@ -50,9 +50,16 @@ def counts(bench: Bench) -> None:
         top = json.loads((bench.data / f"reference/{corpus}.bibliometrix.json").read_text())["top"]
         for kind, theirs in LISTS.items():
             ours = {key(kind, row["name"]): row["documents"] for row in table(run, kind)[::-1]}
-            pairs = [(it["name"], it["count"], ours.get(key(kind, it["name"]))) for it in top[theirs][:20]]
+            pairs = [
+                (it["name"], it["count"], ours.get(key(kind, it["name"])))
+                for it in top[theirs][:20]
+            ]
             differing = [f"{name[:40]} {a} : {b}" for name, a, b in pairs if str(a) != b]
-            print(f"{corpus} {kind}: {len(pairs) - len(differing)} of {len(pairs)} equal", *differing, sep="; ")
+            print(
+                f"{corpus} {kind}: {len(pairs) - len(differing)} of {len(pairs)} equal",
+                *differing,
+                sep="; ",
+            )
         for path in sorted(run.glob("networks/*.graphml")):
             print(corpus, path.stem, network(path))
 
@@ -83,13 +90,18 @@ def speed(bench: Bench) -> None:
             changed = re.sub(r"(?m)^((?:UT|TI|AB|AU|AF|CR) |DI 10\.\d+/)", rf"\1q{copy}", text)
             (tenfold / f"{copy}-{path.stem}").write_text(changed, encoding="utf-8")
     rounds = [
-        (bench.run("mine", once, "--out", bench.out / "run"), timed(sys.executable, "-c", METAKNOWLEDGE, once))
+        (
+            bench.run("mine", once, "--out", bench.out / "run"),
+            timed(sys.executable, "-c", METAKNOWLEDGE, once),
+        )
         for _ in range(3)
     ]
     ours, theirs = (median(pair[side].cpu for pair in rounds) for side in (0, 1))
     print(f"CPU: redian {ours:.1f} s, metaknowledge {theirs:.1f} s: {ours / theirs:.2f} times")
     large = bench.run("mine", tenfold, "--out", bench.out / "large").cpu
-    papers = len(table(bench.out / "large", "documents")) / len(table(bench.out / "run", "documents"))
+    papers = len(table(bench.out / "large", "documents")) / len(
+        table(bench.out / "run", "documents")
+    )
     print(f"{papers:.1f} times the papers: {large:.1f} s, {large / ours:.1f} times")
 
 

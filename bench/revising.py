@@ -57,7 +57,9 @@ def update(bench: Bench) -> None:
     bench.run("update", run, bench.save("new", [it for it in papers if it["year"] > 2022]))
     after = topics(run)
     kept = sum(after.get(paper) == topic for paper, topic in before.items()) / len(before)
-    print(f"{kept:.1%} of {len(before)} papers kept their topic, beside {len(after) - len(before)} new ones")
+    print(
+        f"{kept:.1%} of {len(before)} papers kept their topic, beside {len(after) - len(before)} new ones"
+    )
     for row in table(run, "hotspots"):
         if row["topic"] not in old_names:
             print(f"new: {row['name']} ({row['documents']})")

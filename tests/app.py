@@ -131,6 +131,7 @@ def explore(page):
 
     press(page, "Report")
     expect(page.frame_locator("iframe").locator("#hotspots")).to_be_visible()
+    expect(page.locator(".caution")).to_be_visible()
     press(page, "Explore")
     press(page, "Show all")
     page.get_by_role("searchbox").fill("CORAL")
@@ -165,6 +166,12 @@ def revise(page):
     expect_edits(page, 0)
     redian("edit", "commands", "undo")
     assert files(RUN) == before
+
+    press(page, "Split in two")
+    expect(page.locator(".topics :checked")).to_have_count(2)
+    expect(page.locator("#status")).to_contain_text("Split #1 in 2.")
+    press(page, "Undo")
+    expect_edits(page, 0)
 
     page.locator("[data-topic='2'] .name").press("F2")
     page.get_by_label("New name").fill(MARKUP)
@@ -204,7 +211,12 @@ def check_access(address):
     Path("secret.csv").write_text("secret")
     (RUN / "groups.csv").symlink_to(Path("secret.csv").resolve())
     assert ask(address, f"{run}/files/hotspots.csv")[0] == 200
-    for name in ["../../secret.csv", "..%2f..%2fsecret.csv", Path("secret.csv").resolve(), "groups.csv"]:
+    for name in [
+        "../../secret.csv",
+        "..%2f..%2fsecret.csv",
+        Path("secret.csv").resolve(),
+        "groups.csv",
+    ]:
         assert ask(address, f"{run}/files/{name}")[0] == 404, name
     (RUN / "groups.csv").unlink()
 
@@ -215,7 +227,9 @@ def check_access(address):
     assert b"2 GB" in ask(address, f"{key}api/uploads?name=large.csv", "PUT", **too_long)[1]
 
     stale = json.dumps({"version": "old", "step": {"edit": {"action": "undo"}}})
-    status, answer = ask(address, f"{run}/steps", "POST", stale, **{"Content-Type": "application/json"})
+    status, answer = ask(
+        address, f"{run}/steps", "POST", stale, **{"Content-Type": "application/json"}
+    )
     assert status == 409 and b"another tab" in answer
 
 

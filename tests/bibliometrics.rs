@@ -244,7 +244,7 @@ fn thousands_of_names_on_one_paper_are_counted_and_make_a_network_of_bounded_siz
 #[test]
 fn names_stay_text_in_every_file() {
     let scratch = Scratch::new();
-    let names = ["=cmd|' /C calc'!A0", "Q\"><b onx=1 R", "]]> & Co"];
+    let names = ["=1+2 Sum", "Q\"><b onx=1 R", "]]> & Co"];
     mined(
         "authors",
         &vec![json!(names); 30],
@@ -314,6 +314,14 @@ fn chinese_exports_agree_with_a_separate_count() {
                 .unwrap();
             text.push('\n');
         }
+        let words = scratch.table("run/vocabulary.csv");
+        let has_synonym = |name: &str| {
+            words.iter().any(|row| {
+                row["forms"].split("; ").any(|form| form == name)
+                    || (row["word"] == name && !row["forms"].is_empty())
+            })
+        };
+        let is_plain = |name: &str| name.chars().all(is_han) && !has_synonym(name);
         let text = text.replace('\u{feff}', "");
         for (tag, table) in [
             (author, "authors"),
@@ -325,19 +333,17 @@ fn chinese_exports_agree_with_a_separate_count() {
                     .lines()
                     .find_map(|line| line.strip_prefix(tag))
                     .unwrap_or_default();
-                let names = line.split(|c: char| {
-                    (table != "venues" && ";；,，/ ".contains(c)) || c == '\u{a0}'
-                });
+                let marks = match () {
+                    () if table == "venues" => "",
+                    () if line.contains(';') => ";",
+                    () => ",，/ ",
+                };
+                let names = line.split(|c: char| marks.contains(c));
                 names.map(|name| name.trim().to_owned()).collect()
             }));
             let found = scratch.table(&format!("run/{table}.csv"));
-            // Latin keywords have several spellings, which only the product joins.
-            let first = Vec::from_iter(
-                found
-                    .iter()
-                    .filter(|row| row["name"].chars().all(is_han))
-                    .take(20),
-            );
+            // Latin keywords and those with an acronym have several spellings, which only the product joins.
+            let first = Vec::from_iter(found.iter().filter(|row| is_plain(&row["name"])).take(20));
             assert_eq!(first.len(), 20);
             for row in &first {
                 assert_eq!(
@@ -349,7 +355,7 @@ fn chinese_exports_agree_with_a_separate_count() {
             let least: u32 = first[19]["documents"].parse().unwrap();
             for (name, _) in expected
                 .iter()
-                .filter(|it| *it.1 > least && !it.0.is_empty() && it.0.chars().all(is_han))
+                .filter(|it| *it.1 > least && !it.0.is_empty() && is_plain(it.0))
             {
                 assert!(
                     name.ends_with("编辑部")

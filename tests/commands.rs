@@ -92,8 +92,8 @@ fn export_overwrites_no_file_of_the_users() {
 
 #[test]
 fn report_needs_only_the_model() {
-    let scratch = Scratch::with_run();
-    fs::remove_dir_all(scratch.path("hotspots/corpus")).unwrap();
+    let scratch = Scratch::with_planted();
+    scratch.ok("mine planted.txt --pretokenized --topics 5 --sweeps 40 --no-corpus");
     let before = scratch.files("hotspots");
     for name in before
         .keys()

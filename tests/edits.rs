@@ -146,10 +146,20 @@ fn every_output_follows_the_edits_and_the_model_is_untouched() {
 }
 
 #[test]
-fn a_split_parts_the_two_themes_of_a_merged_topic() {
+fn a_split_parts_two_merged_themes_and_the_page_suggests_what_the_graph_supports() {
     let scratch = Scratch::with_survey();
     let before = scratch.topics("run");
+    let suggests = |edit| {
+        scratch
+            .read("run/report.html")
+            .contains(&format!("edit RUN {edit}"))
+    };
+    assert!(!suggests(""));
+    scratch.ok("edit run split 3");
+    assert!(suggests("merge 3 6"));
+    scratch.ok("edit run undo");
     scratch.ok("edit run merge 1 2");
+    assert!(suggests("split 1"));
     scratch.ok("edit run split 1");
     let after = scratch.topics("run");
     let pairs = BTreeSet::from_iter(
@@ -175,7 +185,7 @@ fn a_wrong_edit_or_selection_names_its_cause_and_changes_nothing() {
         ("edit run hide-word nowhere", 1, "nowhere"),
         ("edit run undo", 1, "no edit"),
         ("report run --include colour=red", 2, "colour"),
-        ("report run --years 2030..", 1, "2030"),
+        ("report run --years 2030..", 1, "--years"),
         ("mine survey.jsonl --years 2030.. --out run", 1, "--years"),
     ] {
         scratch.fails(call, status, &[phrase]);

@@ -12,7 +12,7 @@ use crate::harness::{Scratch, column};
 use crate::planted::Random;
 
 const THEMES: [&str; 3] = ["alpha", "beta", "gamma"];
-const ALWAYS: [&str; 3] = ["hotspots", "map", "words"];
+const ALWAYS: [&str; 5] = ["flow", "hotspots", "map", "paper_map", "words"];
 const OVER_TIME: [&str; 5] = ["courses", "growth", "heat_map", "trends", "years"];
 
 /// Papers on one theme each, with the year that `year` gives for their number.
@@ -60,7 +60,19 @@ fn figures(scratch: &Scratch) -> BTreeMap<String, String> {
         (name.trim_end_matches(".svg").to_owned(), shown)
     };
     let files = scratch.files("hotspots/figures");
-    files.into_iter().map(text).collect()
+    files
+        .into_iter()
+        .filter(|(name, _)| name != "captions.txt")
+        .map(text)
+        .collect()
+}
+
+fn caption(scratch: &Scratch, figure: &str) -> String {
+    let all = scratch.read("hotspots/figures/captions.txt");
+    let own = all
+        .split("\n\n")
+        .find(|entry| entry.starts_with(&format!("{figure}.svg")));
+    own.expect(figure).to_owned()
 }
 
 fn sheets(scratch: &Scratch) -> BTreeMap<String, Vec<Vec<Data>>> {
@@ -104,7 +116,7 @@ fn every_sheet_is_its_csv_file_with_numbers_as_numbers() {
     mine(&scratch, &papers, "--topics 2,3,6");
 
     let sheets = sheets(&scratch);
-    assert_eq!(sheets.len(), 8);
+    assert_eq!(sheets.len(), 10);
     for (name, rows) in sheets {
         let table = scratch.table(&format!("hotspots/{name}.csv"));
         assert_eq!(table.len() + 1, rows.len(), "{name}");
@@ -180,7 +192,10 @@ fn few_topics_few_documents_and_many_topics_give_a_whole_report() {
         assert!(OVER_TIME.iter().all(|name| drawn.contains_key(*name)));
         let topics = scratch.table("hotspots/hotspots.csv").len();
         assert_eq!(page(&scratch).matches("<article").count(), topics);
-        assert_eq!(drawn["map"].contains("共 130 个主题"), topics == 130);
+        assert_eq!(
+            caption(&scratch, "map").contains("共 130 个主题"),
+            topics == 130
+        );
     }
 }
 
@@ -222,7 +237,7 @@ fn thin_and_partial_years_are_marked() {
         column(&trends[..4], "year_flags"),
         ["thin", "", "", "partial"]
     );
-    let lines = figures(&scratch)["trends"].replace('\n', " ");
+    let lines = caption(&scratch, "trends");
     assert!(lines.contains("under 20 documents, and 2020, which seems incomplete"));
 }
 
@@ -384,7 +399,7 @@ fn figures_give_a_topic_its_number_and_mark_it_if_it_is_weak() {
                 drawn[name].lines().any(|line| line.starts_with(&start)),
                 "{start} in {name}"
             );
-            assert!(!is_weak || drawn[name].contains("† Read with care"));
+            assert!(!is_weak || caption(&scratch, name).contains("† Read with care"));
         }
     }
     assert!((1..7).contains(&weak), "{weak}");

@@ -110,8 +110,15 @@ impl Explorer {
         }))
     }
 
+    /// Reads the RUN while the browser starts. A failure is met again when the page asks.
+    pub fn prepare(&self, run: &Run) {
+        let _ = self.topics(run);
+    }
+
     /// Two little-endian floats for each paper.
     pub fn places(&self, run: &Run) -> Reply<Vec<u8>> {
+        // The map takes longest, and would slow the hotspots and the papers if it began beside them.
+        self.parts(run)?;
         Ok(self
             .atlas(run)?
             .places

@@ -80,6 +80,10 @@ pub fn open(
         explorer: explore::Explorer::default(),
         busy_port: options.port.filter(|&wanted| wanted != 0 && wanted != port),
     });
+    if let Some(Ok(run)) = app.first_run.as_ref().map(|id| app.home.run(id)) {
+        let app = app.clone();
+        std::thread::spawn(move || app.explorer.prepare(&run));
+    }
     announce(&app.access.address())?;
     if let Some(wanted) = app.busy_port {
         control.emit(Event::Warning(format!(

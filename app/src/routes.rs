@@ -198,7 +198,7 @@ async fn page(
         .replace("<script>", &format!(r#"<script nonce="{nonce}">"#))
         .replacen(
             "</style>",
-            ".masthead, footer { display: none; }</style>",
+            ".masthead, footer, #changes > p.quiet, #changes .entry code { display: none; }</style>",
             1,
         );
     let policy = format!(

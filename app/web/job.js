@@ -18,6 +18,8 @@ const STAGES = {
 
 let timer;
 let followed;
+/** The edit that this tab asked for last. */
+let asked;
 let isCutOff = false;
 let progress;
 
@@ -60,6 +62,21 @@ function showProgress(job) {
   else progress.bar.value = job.part;
 }
 
+/** An edit in words, from its request or from the log. */
+export function describe({ action, topic, topics, name, words, id, parts, into = parts?.length }) {
+  const numbers = (all) => all.map((number) => `#${number}`).join(t(", ", "、"));
+  const sentences = {
+    merge: () => t(`Merged ${numbers(topics)}`, `合并 ${numbers(topics)}`),
+    split: () => t(`Split #${topic} in ${into}`, `将 #${topic} 拆分为 ${into} 个`),
+    undo: () => t("Undid the last edit", "撤销上一步修订"),
+    drop: () => t(`Dropped #${topic}`, `剔除 #${topic}`),
+    rename: () => t(`Named #${topic} “${name}”`, `将 #${topic} 命名为“${name}”`),
+    "hide-word": () => t(`Hid “${words.join(", ")}”`, `隐藏“${words.join("、")}”`),
+    move: () => t(`Moved ${id} to #${topic}`, `将 ${id} 移至 #${topic}`),
+  };
+  return sentences[action]?.() ?? t("Named topics from a table", "按表格命名主题");
+}
+
 function updated(update) {
   if (!update) return t("These files hold no new paper, so nothing changed.", "这些文件中没有新的文献，结果未改变。");
   const [before, after, topics] = [grouped(update.before), grouped(update.after), update.new_topics.length];
@@ -75,7 +92,9 @@ function showEnd(job) {
   else if (job.state === "cancelled") notify("", t("Cancelled. Nothing was changed.", "已取消，未作任何更改。"));
   else if (job.kind === "preview") fill(status);
   else {
-    const done = job.kind === "update" ? updated(job.result) : t("Done.", "已完成。");
+    const what = job.kind === "edit" && asked ? describe(asked) : "";
+    const done = job.kind === "update" ? updated(job.result) : t(`${what || "Done"}.`, `已${what || "完成"}。`);
+    asked = undefined;
     notify(
       "",
       `${done} `,
@@ -124,4 +143,7 @@ export async function start(path, body) {
 /** A step that changes the open run. The server refuses it if another tab has changed the run first. */
 export const step = (step) => start(`runs/${state.run}/steps`, { version: state.summary.version, step });
 
-export const edit = (action, details = {}) => step({ edit: { action, ...details } });
+export function edit(action, details = {}) {
+  asked = { action, ...details };
+  return step({ edit: asked });
+}

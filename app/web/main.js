@@ -6,7 +6,7 @@ import { filterBar } from "./facets.js";
 import { complain, edit, isBusy, notify, poll } from "./job.js";
 import { addPapers, showHistory, trainAgain } from "./revise.js";
 import { startView } from "./start.js";
-import { clearFilters, emit, filter, go, hotspot, on, openPaper, readAddress, state } from "./state.js";
+import { clearFilters, emit, filter, go, hotspot, isFiltered, on, openPaper, readAddress, state } from "./state.js";
 import { takeAwayView } from "./takeaway.js";
 
 const [header, main] = document.querySelectorAll("header, main");
@@ -48,9 +48,19 @@ function drawHeader() {
 function reportView() {
   const frame = h("iframe", { title: VIEWS.report[0] });
   const note = h("p.quiet.loading");
-  const view = h("div.report", {}, filterBar(), note, frame);
+  const caution = h(
+    "p.caution",
+    {},
+    t(
+      "This report is of the chosen papers alone: its ranks, heat and trends are not those of the whole field. ",
+      "当前报告只依据所选文献：其中的排名、热度和趋势并非整个领域的结果。",
+    ),
+    button(t("Show all papers", "显示全部文献"), clearFilters, ".link"),
+  );
+  const view = h("div.report", {}, filterBar(), caution, note, frame);
   let latest;
   async function load() {
+    caution.hidden = !isFiltered();
     if (!state.summary) return;
     const path = `runs/${state.run}/page?${new URLSearchParams({ lang: language, query: JSON.stringify(state.query) })}`;
     latest = path;
@@ -85,8 +95,15 @@ async function loadSummary() {
       openPaper(null);
       clearFilters();
     }
-    const topics = state.query.topics?.filter(hotspot);
-    if (topics?.length !== state.query.topics?.length) filter({ topics });
+    // The new parts of a split topic are chosen with it, so that they are seen.
+    const isNew = (topic) => before && !before.hotspots.some((it) => it.topic === topic);
+    const parts =
+      summary.edits
+        .at(-1)
+        ?.edit.parts?.map(({ topic }) => topic)
+        .filter(isNew) ?? [];
+    const topics = state.query.topics?.concat(parts).filter(hotspot);
+    if (String(topics) !== String(state.query.topics)) filter({ topics });
     drawHeader();
     emit("summary");
   } catch (error) {

@@ -191,7 +191,9 @@ class PaperMap {
       strokeStyle: "#ffffffe6",
     });
     const write = (label, apart) => {
-      const [at, y] = this.toPage(label.place, scales);
+      const [at, middle] = this.toPage(label.place, scales);
+      // On its middle, a name would hide all of a small topic.
+      const y = middle - ("topic" in label ? 13 : 0);
       if (at < 0 || at > width || y < 8 || y > height - 8) return;
       label.half ??= context.measureText(label.word).width / 2;
       const x = Math.max(label.half + 2, Math.min(width - label.half - 2, at));

@@ -97,6 +97,7 @@ export function paperPanel({ more, sort }) {
       all.map(([kind, label]) => button(label, choose(kind), "", { "aria-pressed": kind === tab })),
     );
     count.textContent = papers(answer.count);
+    order.lastChild.disabled = order.value !== "cited" && answer.papers.every(({ citations }) => citations === null);
     const nameRow = ([name, size]) =>
       h(
         "li",

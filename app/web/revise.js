@@ -1,6 +1,6 @@
 // The dialogs that change a whole run, and the list of its edits.
 import { choice, dialog, field, h, t } from "./dom.js";
-import { commandLine, complain, step } from "./job.js";
+import { commandLine, complain, describe, step } from "./job.js";
 import { state } from "./state.js";
 import { uploadPanel } from "./uploads.js";
 
@@ -44,19 +44,6 @@ export function addPapers() {
     if (state.server.uploads.length > 0) step({ update: {} });
     else complain({ message: t("Choose some files first.", "请先选择文件。") });
   });
-}
-
-function describe({ action, topic, topics, name, words, id, parts }) {
-  const numbers = (all) => all.map((number) => `#${number}`).join(t(", ", "、"));
-  const sentences = {
-    merge: () => t(`Merged ${numbers(topics)}`, `合并 ${numbers(topics)}`),
-    split: () => t(`Split #${topic} in ${parts.length}`, `将 #${topic} 拆分为 ${parts.length} 个`),
-    drop: () => t(`Dropped #${topic}`, `剔除 #${topic}`),
-    rename: () => t(`Named #${topic} “${name}”`, `将 #${topic} 命名为“${name}”`),
-    "hide-word": () => t(`Hid “${words.join(", ")}”`, `隐藏“${words.join("、")}”`),
-    move: () => t(`Moved ${id} to #${topic}`, `将 ${id} 移至 #${topic}`),
-  };
-  return sentences[action]?.() ?? t("Named topics from a table", "按表格命名主题");
 }
 
 export function showHistory() {

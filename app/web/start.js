@@ -59,21 +59,17 @@ const GUIDE = [
 ];
 
 function miningForm() {
+  const usual = t("hotspots", "研究热点");
   const form = h(
     "form.mining",
     {
       onsubmit(event) {
         event.preventDefault();
         const { name, ...rest } = Object.fromEntries(new FormData(form));
-        start("mine", { name, settings: settingsOf(rest) });
+        start("mine", { name: name || usual, settings: settingsOf(rest) });
       },
     },
-    h(
-      "div.fields",
-      {},
-      field(t("Name", "名称"), h("input", { name: "name", placeholder: "hotspots" })),
-      miningFields(),
-    ),
+    h("div.fields", {}, field(t("Name", "名称"), h("input", { name: "name", placeholder: usual })), miningFields()),
     h("button.primary.step", { type: "submit" }, t("Find the hotspots", "开始分析")),
   );
   return form;

@@ -76,7 +76,7 @@ function tools(chosen, rows) {
   const { topic } = it;
   const term = (word) => {
     const hide = t(`Hide “${word}”`, `隐藏“${word}”`);
-    const close = button("×", () => edit("hide-word", { words: [word] }), ".close.step", {
+    const close = button(t("hide", "隐藏"), () => edit("hide-word", { words: [word] }), ".plain.hide.step", {
       title: hide,
       "aria-label": hide,
     });
@@ -95,7 +95,7 @@ function tools(chosen, rows) {
       button(t("Split in two", "一分为二"), () => edit("split", { topic, into: 2 }), ".step"),
       button(t("Drop", "剔除"), () => edit("drop", { topic }), ".step", { title: t("With its papers", "连同其文献") }),
     ),
-    h("ul.chips", {}, it.terms.slice(0, 10).map(term)),
+    h("ul.chips", {}, it.terms.slice(0, 8).map(term)),
   ];
 }
 
@@ -132,8 +132,8 @@ export function topicPanel() {
     fill(list, [...rows.values()]);
     rows.get(Number(focused))?.querySelector(".name").focus();
     size.textContent = t(
-      `${rows.size} in ${papers(state.summary.documents)}`,
-      `${rows.size} 个 · ${papers(state.summary.documents)}`,
+      `${rows.size} topics · ${papers(state.summary.documents)}`,
+      `${rows.size} 个主题 · ${papers(state.summary.documents)}`,
     );
     toolsFor = undefined;
     mark();
@@ -146,8 +146,8 @@ export function topicPanel() {
     if (toolsFor === String(state.query.topics)) return;
     toolsFor = String(state.query.topics);
     const hint = t(
-      "Choose a topic to rename, split or drop it. Tick several to merge them.",
-      "选中一个主题可重命名、拆分或剔除；勾选多个可合并。",
+      "Choose a topic to rename, split or drop it. Tick several to merge them. Bars show heat, numbers count papers, and † marks a doubtful topic.",
+      "选中一个主题可重命名、拆分或剔除；勾选多个可合并。色条为热度，数字为文献数，† 表示该主题不够可靠。",
     );
     fill(actions, chosen.length > 0 ? tools(chosen, rows) : h("p.quiet", {}, hint));
     rows.get(chosen.at(-1)?.topic)?.scrollIntoView({ block: "nearest" });

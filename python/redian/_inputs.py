@@ -132,7 +132,9 @@ def as_flags(name: str, value: Any, folder: Path) -> list[str]:
         return [f"{flag}={folder / name}"]
     if name == "themes":
         themes = dict(value).items()
-        lines = (f"{it}: {words if isinstance(words, str) else ', '.join(words)}" for it, words in themes)
+        lines = (
+            f"{it}: {words if isinstance(words, str) else ', '.join(words)}" for it, words in themes
+        )
         (folder / name).write_text("\n".join(lines), encoding="utf-8-sig")
         return [f"{flag}={folder / name}"]
     if name == "years" and isinstance(value, tuple | list):

@@ -17,7 +17,8 @@ enum Damage {
 }
 
 /// The state of a coordinator that was killed with job 1 done, and job 2 past a checkpoint.
-fn interrupted_state(scratch: &Scratch) -> Files {
+fn interrupted_state(scratch: &Scratch) -> Option<Files> {
+    let _ = fs::remove_dir_all(scratch.path("state"));
     let mut cluster = Cluster::start(scratch, "--checkpoint-every 20");
     let _worker = cluster.worker("a");
     cluster.ok(&format!("submit {JOB} --out expected"));
@@ -26,16 +27,19 @@ fn interrupted_state(scratch: &Scratch) -> Files {
     cluster.coordinator.kill();
     submit.kill();
     let mut state = scratch.files("state");
-    state.retain(|name, bytes| !bytes.is_empty() && !name.ends_with("journal"));
+    state.retain(|name, _| !name.ends_with('/') && !name.ends_with("journal"));
+    // On a busy machine, the job may end before the kill comes.
     state
+        .contains_key("jobs/2/work/checkpoint")
+        .then_some(state)
 }
 
 fn damage_every_file(damage: Damage) {
     let scratch = Scratch::with_planted();
-    let state = interrupted_state(&scratch);
-    assert!(state.contains_key("jobs/2/work/checkpoint") && state.len() > 15);
+    let state = (0..10).find_map(|_| interrupted_state(&scratch)).unwrap();
+    assert!(state.len() > 15);
     let (mut random, mut refusals) = (damage as u64 + 1, 0);
-    for (damaged, bytes) in &state {
+    for (damaged, bytes) in state.iter().filter(|(_, bytes)| !bytes.is_empty()) {
         fs::remove_dir_all(scratch.path("state")).unwrap();
         for (name, bytes) in state.iter().filter(|(name, _)| *name != damaged) {
             scratch.write(&format!("state/{name}"), bytes);

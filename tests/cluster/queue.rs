@@ -236,7 +236,8 @@ fn resume_fixture(name: &str) {
     let cluster = Cluster::start(&scratch, "");
     cluster.coordinator.wait_for("running job=3");
     let fetched = cluster.ok("jobs fetch 2 --out earlier");
-    assert!(fetched.stderr.contains("the run stores none"));
+    let has_papers = name != "state-1";
+    assert_eq!(fetched.stderr.contains("the run stores none"), !has_papers);
     assert_eq!(
         scratch.files("earlier/model"),
         scratch.files("state/jobs/2/model-0")
@@ -249,8 +250,9 @@ fn resume_fixture(name: &str) {
     assert_eq!(cluster.metric("redian_sweeps_total"), 500);
     cluster.ok("jobs fetch 3 --out remote");
     fs::copy(scratch.path("state/input.txt"), scratch.path("input.txt")).unwrap();
-    scratch.ok(
-        "mine input.txt --pretokenized --topics 2 --sweeps 500 --seed 7 --no-corpus --out local",
-    );
+    let flag = if has_papers { "" } else { "--no-corpus" };
+    scratch.ok(&format!(
+        "mine input.txt --pretokenized --topics 2 --sweeps 500 --seed 7 {flag} --out local"
+    ));
     scratch.assert_same_results("local", "remote");
 }

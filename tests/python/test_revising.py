@@ -18,7 +18,13 @@ def test_edits_give_the_binarys_files_and_the_arrays_follow():
 
     run.rename(1, "-mine").split(3).hide_word("coral").move(paper, 4).drop(6).undo()
     run.report(years="2017..", compare="label")
-    for edit in (["merge", 2, 5], ["rename", 1, "-mine"], ["split", 3], ["hide-word", "coral"], ["move", paper, 4]):
+    for edit in (
+        ["merge", 2, 5],
+        ["rename", 1, "-mine"],
+        ["split", 3],
+        ["hide-word", "coral"],
+        ["move", paper, 4],
+    ):
         command("edit", "theirs", *map(str, edit))
     command("report", "theirs", "--years", "2017..", "--compare", "label")
     assert len(run.edits) == 5
@@ -28,7 +34,9 @@ def test_edits_give_the_binarys_files_and_the_arrays_follow():
 
 
 def test_an_update_keeps_names_and_counts_the_authors_of_records_in_memory():
-    papers = [{**paper, "authors": ["Adler, Ann", f"王{n % 4}"]} for n, paper in enumerate(records())]
+    papers = [
+        {**paper, "authors": ["Adler, Ann", f"王{n % 4}"]} for n, paper in enumerate(records())
+    ]
     run = redian.mine(papers[:180], "run", **FLAGS).rename(1, "Mine")
     assert len(run.doc_topics) == 180
     run.update(papers[170:], progress=False)

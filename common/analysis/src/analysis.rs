@@ -52,7 +52,7 @@ pub struct Overview {
 
 impl Analysis {
     /// How often [`Self::new`] reads the documents.
-    pub const PASSES: u64 = PASSES + 1;
+    pub const PASSES: u64 = PASSES;
 
     /// Runs on the caller's rayon pool. `step` is called before each block of documents, and its
     /// error stops the work.
@@ -117,9 +117,13 @@ pub(crate) fn rank<I: Iterator<Item = Result<Block<DocumentRow>, E>>, E: From<Er
     settings: &Settings,
     documents: impl FnMut() -> Result<I, E>,
 ) -> Result<(Ranking, Namer), E> {
-    let mut ranking =
-        Ranking::with_background(view.model(), view.revision().background(), documents)?;
     let namer = Namer::new(view.trained())?;
+    let mut ranking = Ranking::with_background(
+        view.model(),
+        view.revision().background(),
+        &namer,
+        documents,
+    )?;
     let mut names = view.names(&namer);
     for hotspot in &mut ranking.hotspots {
         hotspot.name = std::mem::take(&mut names[hotspot.topic]);

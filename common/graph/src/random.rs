@@ -3,6 +3,7 @@
 const STEP: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// Sends neighbouring values far apart.
+#[inline]
 pub fn mix(value: u64) -> u64 {
     let mut bits = value.wrapping_add(STEP);
     bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
@@ -17,6 +18,7 @@ impl Random {
         Self(mix(seed))
     }
 
+    #[inline]
     pub fn below(&mut self, bound: usize) -> usize {
         self.0 = self.0.wrapping_add(STEP);
         ((u128::from(mix(self.0)) * bound as u128) >> 64) as usize

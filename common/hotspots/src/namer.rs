@@ -1,6 +1,6 @@
 //! Names topics apart from a ranking, so that an edit or a selection leaves other topics' names alone.
 
-use redian_model::{DocumentRow, Error, Fitted, SavedModel, ThemeTerm, Themes};
+use redian_model::{Block, DocumentRow, Error, Fitted, SavedModel, ThemeTerm, Themes};
 use redian_text::VocabularyEntry;
 
 use crate::prominence::{Finder, Prominence};
@@ -11,17 +11,21 @@ use crate::{ScoredWord, map_in_order, names, theme_names};
 
 /// What a model's titles and keywords say of its words: which are terms, and how they are spelled.
 pub struct Namer {
-    prominence: Prominence,
-    spellings: Spellings,
+    pub(crate) prominence: Prominence,
+    pub(crate) spellings: Spellings,
 }
 
 impl Namer {
     pub fn new(saved: &SavedModel) -> Result<Self, Error> {
-        let entries = kept_entries(saved.fitted());
-        let (finder, speller) = (
-            Finder::new(entries),
-            Speller::new(saved.fitted().pipeline.words()),
-        );
+        Self::of(saved.fitted(), saved.documents()?)
+    }
+
+    pub(crate) fn of<E: From<Error>>(
+        fitted: &Fitted,
+        documents: impl Iterator<Item = Result<Block<DocumentRow>, E>>,
+    ) -> Result<Self, E> {
+        let entries = kept_entries(fitted);
+        let (finder, speller) = (Finder::new(entries), Speller::new(fitted.pipeline.words()));
         let (mut prominence, mut spellings) =
             (Prominence::new(entries.len()), Spellings::default());
         let count = |rows: &[DocumentRow]| {
@@ -30,10 +34,10 @@ impl Namer {
                 .flat_map(|row| row.keywords.iter().chain([&row.title]));
             (finder.find(rows), speller.count(texts.map(String::as_str)))
         };
-        map_in_order(saved.documents()?, count, |(found, spelled)| {
+        map_in_order(documents, count, |(found, spelled)| {
             prominence.add(found);
             spellings.merge(spelled);
-            Ok::<_, Error>(())
+            Ok(())
         })?;
         Ok(Self {
             prominence,

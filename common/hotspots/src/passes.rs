@@ -5,17 +5,14 @@ use std::collections::BTreeMap;
 
 use redian_lda::TopicModel;
 use redian_model::{Block, DocumentRow, Error, SavedModel};
-use redian_text::VocabularyEntry;
 
 use crate::columns::{self, Scorer, Totals, add_to};
 use crate::impact::{Impact, Percentiles};
 use crate::map_in_order;
 use crate::papers::{self, Lists};
-use crate::prominence::{Finder, Prominence};
-use crate::spelling::{Speller, Spellings};
 
-/// How often ranking reads the documents.
-pub const PASSES: u64 = 3;
+/// How often ranking reads the documents: for these passes, and once for the names.
+pub const PASSES: u64 = 4;
 
 /// `None` is the whole corpus, and any other set a year.
 pub type BySet<T> = BTreeMap<Option<i32>, T>;
@@ -48,7 +45,6 @@ fn sets(row: &DocumentRow) -> impl Iterator<Item = Option<i32>> {
 pub struct FirstPass {
     pub totals: BySet<Totals>,
     pub papers: Vec<Lists>,
-    pub spellings: Spellings,
     citations: Percentiles,
     downloads: Percentiles,
 }
@@ -58,23 +54,13 @@ impl FirstPass {
         Self {
             totals: BySet::new(),
             papers: vec![Lists::default(); topics],
-            spellings: Spellings::default(),
             citations: Percentiles::default(),
             downloads: Percentiles::default(),
         }
     }
 
-    fn of(
-        model: &TopicModel,
-        reserved: Option<usize>,
-        speller: &Speller,
-        rows: &[DocumentRow],
-    ) -> Self {
+    fn of(model: &TopicModel, reserved: Option<usize>, rows: &[DocumentRow]) -> Self {
         let mut first_pass = Self::new(model.topics());
-        let texts = rows
-            .iter()
-            .flat_map(|row| row.keywords.iter().chain([&row.title]));
-        first_pass.spellings = speller.count(texts.map(String::as_str));
         for row in rows {
             let weights = model.topic_weights(&row.topics);
             let [main] = columns::strongest_but(&weights, reserved);
@@ -100,7 +86,6 @@ impl FirstPass {
         for (lists, more) in self.papers.iter_mut().zip(later.papers) {
             lists.merge(more);
         }
-        self.spellings.merge(later.spellings);
         self.citations.merge(later.citations);
         self.downloads.merge(later.downloads);
     }
@@ -109,7 +94,6 @@ impl FirstPass {
 /// What all three find.
 pub struct Statistics {
     pub first_pass: FirstPass,
-    pub prominence: Prominence,
     pub background: usize,
     pub jsd: BySet<Vec<f64>>,
     pub citations: Impact,
@@ -122,22 +106,13 @@ pub fn run<I: Iterator<Item = Result<Block<DocumentRow>, E>>, E: From<Error>>(
     model: &TopicModel,
     reserved: Option<usize>,
     given: Option<usize>,
-    speller: &Speller,
-    vocabulary: &[VocabularyEntry],
     mut documents: impl FnMut() -> Result<I, E>,
 ) -> Result<Statistics, E> {
     let topics = model.topics();
     let mut first_pass = FirstPass::new(topics);
-    let (finder, mut prominence) = (Finder::new(vocabulary), Prominence::new(vocabulary.len()));
-    let first = |rows: &[DocumentRow]| {
-        (
-            FirstPass::of(model, reserved, speller, rows),
-            finder.find(rows),
-        )
-    };
-    map_in_order(documents()?, first, |(more, found)| {
+    let first = |rows: &[DocumentRow]| FirstPass::of(model, reserved, rows);
+    map_in_order(documents()?, first, |more| {
         first_pass.merge(more);
-        prominence.add(found);
         Ok(())
     })?;
 
@@ -197,7 +172,6 @@ pub fn run<I: Iterator<Item = Result<Block<DocumentRow>, E>>, E: From<Error>>(
     })?;
     Ok(Statistics {
         first_pass,
-        prominence,
         background,
         jsd: nats.map(columns::in_bits),
         citations,

@@ -6,8 +6,8 @@ use redian_lda::{BACKGROUND, ModelKind};
 use redian_model::{Block, Choice, DocumentRow, Error, Fitted, SavedModel, Themes};
 use serde::{Deserialize, Serialize};
 
+use crate::Namer;
 use crate::order::{self, RankBy};
-use crate::spelling::Speller;
 use crate::time::OverTime;
 use crate::words::{best_words, is_phrase, probable_words};
 use crate::{Burst, Coverage, Hotspot, NoTrends, Period, Phrase, Year};
@@ -86,26 +86,30 @@ impl Ranking {
     /// [`PASSES`](crate::PASSES). There must be two topics and two documents at least.
     pub fn new<I: Iterator<Item = Result<Block<DocumentRow>, E>>, E: From<Error>>(
         fitted: &Fitted,
-        documents: impl FnMut() -> Result<I, E>,
+        mut documents: impl FnMut() -> Result<I, E>,
     ) -> Result<Self, E> {
-        Self::compute(fitted, None, None, documents)
+        let namer = Namer::of(fitted, documents()?)?;
+        Self::compute(fitted, None, None, &namer, documents)
     }
 
     /// [`Self::new`], with all that a saved model holds.
     pub fn of<I: Iterator<Item = Result<Block<DocumentRow>, E>>, E: From<Error>>(
         saved: &SavedModel,
-        documents: impl FnMut() -> Result<I, E>,
+        mut documents: impl FnMut() -> Result<I, E>,
     ) -> Result<Self, E> {
-        Self::compute(saved.fitted(), saved.themes(), None, documents)
+        let namer = Namer::of(saved.fitted(), documents()?)?;
+        Self::with_background(saved, None, &namer, documents)
     }
 
-    /// [`Self::of`], for a revised model, which keeps the background that it had.
+    /// [`Self::of`], for a revised model, which keeps the background and the namer that it had.
+    /// It takes one pass less.
     pub fn with_background<I: Iterator<Item = Result<Block<DocumentRow>, E>>, E: From<Error>>(
         saved: &SavedModel,
         background: Option<usize>,
+        namer: &Namer,
         documents: impl FnMut() -> Result<I, E>,
     ) -> Result<Self, E> {
-        Self::compute(saved.fitted(), saved.themes(), background, documents)
+        Self::compute(saved.fitted(), saved.themes(), background, namer, documents)
     }
 
     /// Gives topic `k` the number `numbers[k]`. The numbers rise, and may have gaps.
@@ -122,25 +126,19 @@ impl Ranking {
         fitted: &Fitted,
         themes: Option<&Themes>,
         background: Option<usize>,
+        namer: &Namer,
         documents: impl FnMut() -> Result<I, E>,
     ) -> Result<Self, E> {
         let (model, vocabulary) = (&fitted.model, fitted.pipeline.words());
         let reserved = themes.map(|_| usize::from(BACKGROUND));
         let mut words = best_words(model, vocabulary, WORDS, |_, _| true);
         let entries = &fitted.vocabulary[..model.words().min(fitted.vocabulary.len())];
-        let mut found = passes::run(
-            model,
-            reserved,
-            background,
-            &Speller::new(vocabulary),
-            entries,
-            documents,
-        )?;
+        let mut found = passes::run(model, reserved, background, documents)?;
         let (background, totals) = (found.background, &found.first_pass.totals[&None]);
         let time = OverTime::new(&found);
         let is_term = |word: u32| {
             let entry = entries.get(word as usize);
-            entry.is_none_or(|entry| found.prominence.is_term(word, entry))
+            entry.is_none_or(|entry| namer.prominence.is_term(word, entry))
         };
         let charted = &time.years[time.coverage.skipped..];
         let bursts = bursts::find(
@@ -179,19 +177,13 @@ impl Ranking {
         }
 
         let terms = Vec::from_iter(bursts.all.iter().map(|burst| burst.term.clone()));
-        let spelled = found.first_pass.spellings.apply(&terms);
+        let spelled = namer.spellings.apply(&terms);
         let spellings = terms
             .into_iter()
             .zip(spelled)
             .filter(|(term, spelled)| term != spelled);
 
-        let names = namer::names(
-            fitted,
-            themes,
-            &words,
-            &found.prominence,
-            &found.first_pass.spellings,
-        );
+        let names = namer::names(fitted, themes, &words, &namer.prominence, &namer.spellings);
         let hotspot = |(topic, name): (usize, String)| {
             let mut papers = std::mem::take(&mut found.first_pass.papers[topic]);
             if Some(topic) == reserved {

@@ -2,8 +2,7 @@
 //!
 //! The papers' titles and keywords show the usual spelling. A first capital alone does not count, since many titles give every word one.
 
-use std::collections::{HashMap, HashSet};
-
+use foldhash::{HashMap, HashSet};
 use redian_types::is_han;
 
 use crate::names::is_chinese;
@@ -39,7 +38,7 @@ impl<'a> Speller<'a> {
     pub fn count<'t>(&self, texts: impl Iterator<Item = &'t str>) -> Spellings {
         let is_not_all_capitals =
             |text: &&str| text.contains(char::is_lowercase) || is_chinese(text);
-        let mut seen = HashMap::<&str, u64>::new();
+        let mut seen = HashMap::<&str, u64>::default();
         let mut lower = String::new();
         for word in texts.filter(is_not_all_capitals).flat_map(words) {
             word.clone_into(&mut lower);
@@ -65,7 +64,7 @@ impl Spellings {
 
     /// The names, with inner capitals in each word that is mostly written so.
     pub fn apply(&self, names: &[String]) -> Vec<String> {
-        let mut by_word = HashMap::<String, Vec<(u64, &str)>>::new();
+        let mut by_word = HashMap::<String, Vec<(u64, &str)>>::default();
         for (spelling, &count) in &self.0 {
             let word = by_word.entry(spelling.to_ascii_lowercase()).or_default();
             word.push((count, spelling));

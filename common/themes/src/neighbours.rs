@@ -9,6 +9,7 @@ use crate::{RESAMPLE_SHARE, Sample};
 /// With many links that fade by rank, a few more or fewer papers change the graph less than they
 /// do with a short list that ends abruptly.
 const MOST_LINKS: usize = 60;
+const BLOCK: usize = 32;
 
 /// For each paper of a sample, the others that share a word with it, nearest first.
 pub(crate) struct Neighbours(pub Vec<Vec<(u32, f32)>>);
@@ -90,12 +91,18 @@ pub(crate) fn largest(cosines: &[f32], wanted: usize, paper: usize) -> Vec<(u32,
         )
     };
     let (mut best, mut least) = (Vec::with_capacity(4 * wanted), f32::MIN_POSITIVE);
-    for (&cosine, other) in cosines.iter().zip(0..) {
-        if cosine >= least {
-            best.push((other, cosine));
-            if best.len() == 4 * wanted {
-                least = best.select_nth_unstable_by_key(wanted - 1, key).1.1;
-                best.truncate(wanted);
+    for (block, first) in cosines.chunks(BLOCK).zip((0..).step_by(BLOCK)) {
+        // Most blocks hold no candidate, which a test without branches finds quickly.
+        if !block.iter().fold(false, |any, &it| any | (it >= least)) {
+            continue;
+        }
+        for (&cosine, other) in block.iter().zip(first..) {
+            if cosine >= least {
+                best.push((other, cosine));
+                if best.len() == 4 * wanted {
+                    least = best.select_nth_unstable_by_key(wanted - 1, key).1.1;
+                    best.truncate(wanted);
+                }
             }
         }
     }

@@ -68,7 +68,10 @@ pub(crate) fn tf_idf(words: &[u32], idf: &[f32]) -> Vector {
     let mut sorted = words.to_vec();
     sorted.sort_unstable();
     let weigh = |run: &[u32]| {
-        let frequency = 1.0 + libm::logf(run.len() as f32);
+        let frequency = match run.len() {
+            1 => 1.0,
+            count => 1.0 + libm::logf(count as f32),
+        };
         Some((run[0], frequency * idf.get(run[0] as usize)?))
     };
     heaviest_unit(

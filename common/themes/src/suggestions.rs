@@ -9,7 +9,7 @@ use crate::{Count, PaperMap, Sample, find};
 
 const MOST: usize = 5;
 /// Linkage is the links between two groups, as a part of those that shuffling their papers would give.
-const MERGE_LINKAGE: f64 = 0.25;
+const MERGE_LINKAGE: f64 = 0.4;
 const SPLIT_LINKAGE: f64 = 0.12;
 /// The smaller part of a split has so many of the sample's papers, and a quarter of the theme's.
 const LEAST_PART: usize = 10;

@@ -138,17 +138,30 @@ fn database(text: &str) -> Option<&'static str> {
     Some(known?.0)
 }
 
-/// The name ends where the year or the volume begins: "Lancet (2019) 4", "Lancet. 4 (1)".
+/// The name ends where the year or the volume begins: "Lancet (2019) 4", "Lancet. 4 (1)", "学报2019 4".
 fn venue_length(citation: &str) -> usize {
     let before_digit = |(at, _): &(usize, &str)| {
         let rest = citation[*at..].trim_start_matches(['.', ',', '，', '(', ' ']);
         rest.starts_with(|c: char| c.is_ascii_digit())
     };
     let marks = citation.match_indices(['.', ',', '，', '(']).take(100);
-    marks
+    let after_mark = marks.into_iter().find(before_digit).map(|(at, _)| at);
+    let is_year = |(at, _): &(usize, &str)| {
+        citation[..*at].trim_end().ends_with(redian_types::is_han)
+            && citation
+                .get(*at..at + 4)
+                .is_some_and(|year| year.parse::<u16>().is_ok())
+    };
+    let after_chinese = citation
+        .match_indices(['1', '2'])
+        .take(100)
+        .find(is_year)
+        .map(|(at, _)| at);
+    after_mark
         .into_iter()
-        .find(before_digit)
-        .map_or(citation.len(), |(at, _)| at)
+        .chain(after_chinese)
+        .min()
+        .unwrap_or(citation.len())
 }
 
 fn unique(names: impl Iterator<Item = String>) -> Vec<String> {

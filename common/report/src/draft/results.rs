@@ -112,7 +112,7 @@ fn overview(report: &Report) -> Vec<String> {
         );
         sentences.push(say!(
             language,
-            "They were published in {period}, and no year has more than {year}, with {count}.",
+            "They were published in {period}, and their yearly number peaked at {count} in {year}.",
             "发表时间为 {period} 年，其中 {year} 年最多，为 {count} 篇。"
         ));
     }

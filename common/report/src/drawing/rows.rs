@@ -68,7 +68,7 @@ impl Rows {
         for (row, (topic, name)) in self.names.iter().enumerate() {
             let y = self.middle(row);
             let (at, style, room) = if canvas.is_narrow() {
-                let above = y - 15.0;
+                let above = y - (self.height / 2.0 + 4.0).max(15.0);
                 ((left, above), SMALL.coloured(LABEL.colour), right - left)
             } else {
                 ((left - 12.0, y), LABEL.end(), NAMES_PART * canvas.width)

@@ -329,7 +329,10 @@ fn paint(group: Option<usize>) -> [Colour; 2] {
 fn by_cluster(report: &Report, network: &Network) -> Colouring {
     let entry = |cluster| {
         // A name may hold commas.
-        let names = network.members(cluster).take(2).map(|node| node.label.as_str());
+        let names = network
+            .members(cluster)
+            .take(2)
+            .map(|node| node.label.as_str());
         let names = Vec::from_iter(names).join(report.t("; ", "；"));
         (paint(Some(cluster)), format!("[{}] {names}", cluster + 1))
     };

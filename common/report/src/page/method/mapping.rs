@@ -96,8 +96,8 @@ impl Writer<'_> {
         let work = self.cite(references::UMAP);
         vec![say!(
             self.report.language,
-            "The map of the papers lays out their nearest neighbours by TF-IDF in the manner of UMAP {work}.",
-            "文献地图依据 TF-IDF 近邻关系，仿照 UMAP{work} 布局。"
+            "The map of the papers lays out their nearest neighbours by TF-IDF in the manner of UMAP {work}, with less weight on links between topics.",
+            "文献地图依据 TF-IDF 近邻关系，仿照 UMAP{work} 布局，并降低了跨主题连线的权重。"
         )]
     }
 }

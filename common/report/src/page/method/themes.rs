@@ -127,10 +127,15 @@ impl Writer<'_> {
             .filter(|&&score| score < STABLE_IN_RESAMPLES)
             .count();
         let (mean, themes) = (fixed(mean(&scores), 2), scores.len());
+        // A theme that an edit or an update made has no score.
+        let which = match themes + 1 < report.by_topic.len() {
+            true => report.t(" that remain as they were first found", "保持初始划分的 "),
+            false => "",
+        };
         vec![say!(
             report.language,
-            "To assess stability, the clustering was repeated on {resamples} random subset{plural} of {part}% of the graph's documents {work}; a cluster's mean Jaccard index with its best match was {mean}, and {weak} of the {themes} themes fell below {STABLE_IN_RESAMPLES} and were marked as unstable.",
-            "为检验稳定性，随机抽取网络中 {part}% 的文献重新聚类 {resamples} 次{work}，各簇与其最相近的簇的平均 Jaccard 系数为 {mean}；{themes} 个主题中有 {weak} 个低于 {STABLE_IN_RESAMPLES}，标记为不稳定。",
+            "To assess stability, the clustering was repeated on {resamples} random subset{plural} of {part}% of the graph's documents {work}; a cluster's mean Jaccard index with its best match was {mean}, and {weak} of the {themes} themes{which} fell below {STABLE_IN_RESAMPLES} and were marked as unstable.",
+            "为检验稳定性，随机抽取网络中 {part}% 的文献重新聚类 {resamples} 次{work}，各簇与其最相近的簇的平均 Jaccard 系数为 {mean}；{which}{themes} 个主题中有 {weak} 个低于 {STABLE_IN_RESAMPLES}，标记为不稳定。",
         )]
     }
 
