@@ -25,6 +25,10 @@ FILTER = """async (changes) => {
     await new Promise(requestAnimationFrame);
     return performance.now() - start;
 }"""
+# Playwright's own waiting looks only twice a second.
+SHOWN = """async (selector) => {
+    while (!document.querySelector(selector)) await new Promise((done) => setTimeout(done, 20));
+}"""
 FRAMES = """async () => {
     const [canvas, start] = [document.querySelector("canvas"), performance.now()];
     for (let frame = 0; frame < 40; frame++) {
@@ -68,7 +72,8 @@ def speed(bench: Bench, copies: int) -> None:
         bench.run("mine", *papers, *["--keep-duplicates"][: copies - 1], "--out", run)
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        page.set_default_timeout(300_000)
+        # The browser finishes starting before the clock runs.
+        page.wait_for_timeout(3000)
         start = time.perf_counter()
         with opened(bench, run) as address:
             page.goto(address)
@@ -77,7 +82,7 @@ def speed(bench: Bench, copies: int) -> None:
                 ("papers", ".papers li"),
                 ("map", "canvas[data-drawn]"),
             ]:
-                page.wait_for_selector(shown)
+                page.evaluate(SHOWN, shown)
                 print(f"{name} after {time.perf_counter() - start:.1f} s")
             page.wait_for_load_state("networkidle")
             times = [page.evaluate(FILTER, changes) for changes in FILTERS * 3]

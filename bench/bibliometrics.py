@@ -24,9 +24,11 @@ LISTS = {
     "references": "cited_references",
 }
 COUNTRIES = {"UNITED STATES": "USA", "SOUTH KOREA": "KOREA"}
-METAKNOWLEDGE = (
-    "import sys, metaknowledge as m; m.RecordCollection(sys.argv[1]).rankedSeries('citations')"
-)
+METAKNOWLEDGE = """
+import collections, sys, metaknowledge
+records = metaknowledge.RecordCollection(sys.argv[1])
+collections.Counter(work for record in records for work in record.get("citations", []))
+"""
 
 
 def key(kind: str, name: str) -> str:

@@ -21,6 +21,7 @@ from playwright.sync_api import expect, sync_playwright
 EXAMPLE = Path(__file__).parent.parent / "examples" / "papers.jsonl"
 PAPERS = [json.loads(line) for line in EXAMPLE.read_text().splitlines()]
 MARKUP = "<img src=x onerror=alert(1)>"
+IS_FIREFOX = "firefox" in sys.argv[2]
 RUN = Path("home/survey")
 expect.set_options(timeout=120_000)
 
@@ -183,7 +184,10 @@ def revise(page):
     press(page, "Take away")
     with page.expect_download() as download:
         page.get_by_role("link", name="Draft for Word").click()
-    assert download.value.path().read_bytes() == Path("commands/report.docx").read_bytes()
+    # A stock Firefox saves it where its own settings say.
+    saved = download.value.path()
+    saved = Path("report.docx") if IS_FIREFOX else saved
+    assert saved.read_bytes() == Path("commands/report.docx").read_bytes()
     press(page, "Explore")
 
 
@@ -268,8 +272,9 @@ def restart_on_a_busy_port_and_a_full_disk(context):
 
 def main():
     with sync_playwright() as playwright:
-        if "firefox" in sys.argv[2]:
-            browser = playwright.firefox.launch(channel="moz-firefox", executable_path=sys.argv[2])
+        if IS_FIREFOX:
+            here = {"browser.download.folderList": 2, "browser.download.dir": str(Path.cwd())}
+            browser = playwright.firefox.launch(channel="moz-firefox", executable_path=sys.argv[2], firefox_user_prefs=here)
         else:
             browser = playwright.chromium.launch(executable_path=sys.argv[2])
         context = browser.new_context(viewport={"width": 1366, "height": 768})

@@ -7,6 +7,8 @@
 set -euo pipefail
 # shellcheck source=tests/common.sh
 source "$(dirname "$0")/common.sh"
+# Later releases of Playwright send commands that a stock Firefox lacks.
+playwright=${FIREFOX:+1.58.0}
 # shellcheck source=tests/chromium.sh
 source "$root/tests/chromium.sh"
 

@@ -99,6 +99,7 @@ def visit_every_view(page: Page) -> list[str]:
         cut_off = page.locator("svg:visible").evaluate_all(
             """figures => figures.flatMap(svg => [...svg.querySelectorAll("text")].filter(text => {
                 const [box, frame] = [text, svg].map(one => one.getBoundingClientRect());
+                if (box.width === 0) return false;
                 return box.left < frame.left - 1 || box.right > frame.right + 1
                     || box.top < frame.top - 1 || box.bottom > frame.bottom + 1;
             }).map(text => text.textContent))"""
@@ -169,6 +170,26 @@ def use_the_topics(page: Page, hotspots: list[dict[str, str]]) -> None:
         address = link.get_attribute("href")
         link.locator("text").first.click()
         expect_topic(next(row for row in hotspots if address == f"#topic-{row['topic']}"))
+
+
+def use_a_network(page: Page) -> None:
+    go(page, "keywords")
+    figure = page.locator("figure.network:visible")
+    plot = figure.locator("svg:visible")
+    labels, circle = plot.locator(".labels text"), plot.locator(".node circle").first
+    overlaps = labels.evaluate_all(
+        """texts => texts.map(text => text.getBoundingClientRect()).filter((a, i, all) => all.some(
+            (b, j) => j < i && a.left + 1 < b.right && b.left + 1 < a.right
+                && a.top + 3 < b.bottom && b.top + 3 < a.bottom)).length"""
+    )
+    assert labels.count() > 20 and not overlaps
+    fill, radius = circle.get_attribute("fill"), circle.get_attribute("r")
+    figure.locator("select").select_option("2")
+    expect(circle).not_to_have_attribute("fill", fill)
+    figure.locator("button").first.press("Enter")
+    expect(circle).not_to_have_attribute("r", radius)
+    figure.locator("input").fill("CORAL B")
+    expect(labels).to_have_text(["coral bleaching"])
 
 
 def use_the_search(page: Page, documents: list[dict[str, str]]) -> None:
@@ -254,7 +275,8 @@ def main() -> None:
             hotspots = table("example/hotspots.csv")
             hotspots.sort(key=lambda row: int(row["heat_rank"] or sys.maxsize))
             with opened(browser, "example", WIDE) as page:
-                assert len(visit_every_view(page)) == 10
+                assert len(visit_every_view(page)) == 13
+                use_a_network(page)
                 use_the_ranking(page, hotspots)
                 use_the_topics(page, hotspots)
                 use_the_search(page, table("example/documents.csv"))
@@ -268,7 +290,7 @@ def main() -> None:
             with opened(browser, "hostile", width) as page:
                 meet_hostile_text(page)
         with opened(browser, "bare", WIDE) as page:
-            views = ["ranking", "topics", "map", "papers", "corpus", "method"]
+            views = ["ranking", "topics", "map", "papers", "changes", "corpus", "method"]
             assert visit_every_view(page) == views
 
 

@@ -6,17 +6,12 @@ export PYTHONUTF8=1
 
 if [[ -z ${CHROMIUM:-} ]] && ! command -v chromium >/dev/null; then
     step "Installing Chromium"
-    as_root() { if ((EUID == 0)); then "$@"; else sudo "$@"; fi; }
-    {
-        as_root apt-get update &&
-            as_root env DEBIAN_FRONTEND=noninteractive \
-                apt-get install --yes --no-install-recommends chromium fonts-liberation fonts-noto-cjk
-    } &>apt.log || fail "cannot install Chromium; install it, or name it in CHROMIUM"
+    apt_install chromium fonts-liberation fonts-noto-cjk || fail "cannot install Chromium; install it, or name it in CHROMIUM"
 fi
 chromium=${CHROMIUM:-$(command -v chromium)}
 
 step "Installing Playwright"
 tools=$(cd "$root" && realpath -m "${CARGO_TARGET_DIR:-target}/browser-python")
 python3 -m venv "$tools" &>pip.log
-"$tools/bin/pip" install --quiet --disable-pip-version-check playwright==1.66.1 &>>pip.log
+"$tools/bin/pip" install --quiet --disable-pip-version-check "playwright==${playwright:-1.66.1}" &>>pip.log
 python=$tools/bin/python

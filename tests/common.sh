@@ -10,6 +10,15 @@ step() { echo "[${SECONDS}s] $*"; }
 fail() { echo "FAILED: $*" >&2; exit 1; }
 tear_down() { :; }
 
+apt_install() {
+    local root=()
+    ((EUID == 0)) || root=(sudo)
+    {
+        "${root[@]}" apt-get update &&
+            "${root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends "$@"
+    } &>"$scratch/apt.log"
+}
+
 wait_until() {
     local deadline=$((SECONDS + 180))
     until "$@"; do

@@ -69,9 +69,11 @@ fn figures(scratch: &Scratch) -> BTreeMap<String, String> {
 
 fn caption(scratch: &Scratch, figure: &str) -> String {
     let all = scratch.read("hotspots/figures/captions.txt");
-    let own = all
-        .split("\n\n")
-        .find(|entry| entry.starts_with(&format!("{figure}.svg")));
+    let own = all.split("\n\n").find(|entry| {
+        entry
+            .trim_start_matches('\u{feff}')
+            .starts_with(&format!("{figure}.svg"))
+    });
     own.expect(figure).to_owned()
 }
 

@@ -1,10 +1,14 @@
 #!/usr/bin/env bash
-# Runs the commands of both tutorials on the example papers. Needs a Latin and a Chinese font.
+# Runs the commands of both tutorials on the example papers. Installs fonts by apt if there is no Chinese one.
 #
 #   tests/tutorial.sh [BINARY]     by default, the binary that `cargo test --workspace` has built
 set -euo pipefail
 # shellcheck source=tests/common.sh
 source "$(dirname "$0")/common.sh"
+
+if [[ -z $(fc-list :lang=zh 2>/dev/null) ]]; then
+    apt_install fontconfig fonts-liberation fonts-noto-cjk || fail "cannot install the fonts"
+fi
 
 for page in tutorial tutorial.zh; do
     step "$page.md"

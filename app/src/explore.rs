@@ -141,7 +141,7 @@ impl Explorer {
 
     /// Fails if the RUN was replaced between the reading of its parts.
     fn parts(&self, run: &Run) -> Reply<(Arc<Papers>, Arc<Topics>)> {
-        let (papers, topics) = (self.papers(run)?, self.topics(run)?);
+        let (topics, papers) = (self.topics(run)?, self.papers(run)?);
         (papers.records.len() == topics.of_paper.len())
             .then_some((papers, topics))
             .ok_or_else(Problem::missing)

@@ -58,7 +58,7 @@ class PaperMap {
 
   /** The page's pixels for one unit of the map, across and down. One axis may be stretched a little. */
   scales() {
-    const fits = [this.canvas.clientWidth - 70, this.canvas.clientHeight - 50].map(
+    const fits = [this.canvas.clientWidth - 70, this.canvas.clientHeight - 110].map(
       (room, axis) => room / this.bounds[axis].size,
     );
     return fits.map((fit, axis) => this.zoom * Math.min(fit, 1.6 * fits[1 - axis]));

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use redian_bibliometrics::PaperFacts;
 use redian_hotspots::{Namer, Ranking, ThemeTermCounts, name_clusters};
 use redian_lda::TopicCounts;
-use redian_themes::{Sample, Succession, Vector, period_themes, successions};
+use redian_themes::{Profile, Sample, Succession, period_themes, successions};
 use serde::{Deserialize, Serialize};
 
 use crate::RunView;
@@ -177,7 +177,7 @@ impl<'a> Samples<'a> {
     }
 }
 
-fn themes_of(view: &RunView, namer: &Namer, mut drawn: Drawn) -> (PeriodThemes, Vec<Vector>) {
+fn themes_of(view: &RunView, namer: &Namer, mut drawn: Drawn) -> (PeriodThemes, Vec<Profile>) {
     let (fitted, mut sample) = (view.trained().fitted(), view.sample());
     let vocabulary = fitted.pipeline.words();
     drawn

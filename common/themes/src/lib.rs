@@ -24,7 +24,7 @@ mod update;
 mod ward;
 
 pub use clusters::{Clusters, Count, Detail, find, find_around};
-pub use evolution::{Succession, period_themes, successions};
+pub use evolution::{Profile, Succession, period_themes, successions};
 pub use map::PaperMap;
 pub use resampling::RESAMPLE_SHARE;
 pub use sample::{Sample, Vector};
