@@ -12,12 +12,7 @@ tools=$(realpath -m "${CARGO_TARGET_DIR:-$root/target}/test-python")
 
 step "Installing Spark and the other packages"
 if ! command -v java >/dev/null && [[ -z ${JAVA_HOME:-} ]]; then
-    as_root() { if ((EUID == 0)); then "$@"; else sudo "$@"; fi; }
-    {
-        as_root apt-get update &&
-            as_root env DEBIAN_FRONTEND=noninteractive \
-                apt-get install --yes --no-install-recommends default-jre-headless
-    } &>apt.log || fail "cannot install Java; install version 17 or later, or name it in JAVA_HOME"
+    apt_install default-jre-headless || fail "cannot install Java; install version 17 or later, or name it in JAVA_HOME"
 fi
 python3 -m venv "$tools"
 "$tools/bin/pip" install --quiet --requirement "$root/tests/python/requirements.txt" &>pip.log
