@@ -41,7 +41,7 @@ def key(kind: str, name: str) -> str:
         surname = surname or words[: max(1, sum(len(word) > 3 for word in words))]
         return "".join(surname) + "".join(words[len(surname) :])[:1]
     if kind == "references":
-        return words[0] + "".join(re.findall(r"\b(?:19|20)\d\d\b|\bV?\d+\b", name)[:2])
+        return "".join([words[0], *re.findall(r"\b(?:19|20)\d\d\b|\bV?\d+\b", name)[:2]])
     return "".join(words)
 
 

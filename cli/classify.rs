@@ -5,7 +5,7 @@ use redian_engine::{Error, Result};
 
 use crate::progress::say;
 use crate::scores;
-use crate::streaming::Source;
+use crate::streaming::{Output, Source};
 
 #[derive(clap::Subcommand)]
 pub enum Arguments {
@@ -14,7 +14,12 @@ pub enum Arguments {
     /// Measure a classifier on labelled texts
     Test(Test),
     /// Print each text's label and score, as CSV
-    Predict(Apply),
+    Predict {
+        #[command(flatten)]
+        apply: Apply,
+        #[command(flatten)]
+        output: Output,
+    },
 }
 
 #[derive(clap::Args)]
@@ -75,11 +80,15 @@ pub fn run(arguments: Arguments) -> Result<()> {
     match arguments {
         Arguments::Train(arguments) => train(*arguments),
         Arguments::Test(arguments) => test(arguments),
-        Arguments::Predict(Apply {
-            model,
-            source,
-            passages,
-        }) => source.run(|out, control| {
+        Arguments::Predict {
+            apply:
+                Apply {
+                    model,
+                    source,
+                    passages,
+                },
+            output,
+        } => output.run(&source, Some(&model), |out, control| {
             classify::predict(
                 &model,
                 &source.inputs,

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use redian_engine::Result;
 
-use crate::streaming::Source;
+use crate::streaming::{Output, Source};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -10,10 +10,18 @@ pub struct Arguments {
     run: PathBuf,
     #[command(flatten)]
     source: Source,
+    #[command(flatten)]
+    output: Output,
 }
 
-pub fn run(Arguments { run, source }: Arguments) -> Result<()> {
-    source.run(|out, control| {
+pub fn run(
+    Arguments {
+        run,
+        source,
+        output,
+    }: Arguments,
+) -> Result<()> {
+    output.run(&source, Some(&run), |out, control| {
         redian_engine::infer(&run, &source.inputs, &source.options, out, control)
     })
 }

@@ -21,6 +21,7 @@ mod table;
 mod tokens;
 mod transfer;
 mod update;
+mod wildcards;
 
 use std::ffi::OsString;
 use std::io;
@@ -74,7 +75,10 @@ enum Command {
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     interrupt::survive_the_file_size_limit();
     let command = Command::command().version(version());
-    let matches = command.get_matches_from(arguments);
+    let matches = match cfg!(windows) {
+        true => command.get_matches_from(arguments.into_iter().flat_map(wildcards::expand)),
+        false => command.get_matches_from(arguments),
+    };
     let result = match Command::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()) {
         Command::Open(options) => open::run(&options),
         Command::Mine(arguments) => mine::run(*arguments),

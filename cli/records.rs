@@ -1,11 +1,13 @@
 use redian_engine::Result;
 
-use crate::streaming::Source;
+use crate::streaming::{Output, Source};
 
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
     source: Source,
+    #[command(flatten)]
+    output: Output,
     /// Keep records that repeat another
     #[arg(long)]
     keep_duplicates: bool,
@@ -14,10 +16,11 @@ pub struct Arguments {
 pub fn run(
     Arguments {
         source,
+        output,
         keep_duplicates,
     }: Arguments,
 ) -> Result<()> {
-    source.run(|out, control| {
+    output.run(&source, None, |out, control| {
         redian_engine::records(
             &source.inputs,
             &source.options,

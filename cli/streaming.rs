@@ -1,10 +1,10 @@
-//! What the commands that turn records into standard output have in common.
+//! What the commands that turn records into a stream of text have in common.
 
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use redian_engine::{Control, InputOptions, Result};
+use redian_engine::{BYTE_ORDER_MARK, Control, Error, InputOptions, Result};
 
 use crate::progress::Display;
 
@@ -34,6 +34,41 @@ impl Source {
                 true => job(&mut BufWriter::new(Printable::new(out)), &control),
                 false => job(&mut BufWriter::with_capacity(1 << 16, out), &control),
             }
+        })
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Output {
+    /// Write to this file, in UTF-8, instead of standard output
+    #[arg(long, short, value_name = "FILE")]
+    out: Option<PathBuf>,
+}
+
+impl Output {
+    /// Runs a job that writes CSV under a `model`, which is a RUN or a classifier, or else JSON Lines.
+    pub fn run(
+        &self,
+        source: &Source,
+        model: Option<&Path>,
+        job: impl FnOnce(&mut dyn Write, &Control) -> Result<()> + Send,
+    ) -> Result<()> {
+        let Some(out) = &self.out else {
+            return source.run(job);
+        };
+        let mut read = source.inputs.clone();
+        read.extend(model.filter(|path| path.is_file()).map(PathBuf::from));
+        let pool = redian_engine::thread_pool(source.threads)?;
+        crate::follow(|control| {
+            pool.install(|| {
+                redian_engine::write_output(out, &read, model, |file| {
+                    // Excel needs the mark to read CSV as UTF-8.
+                    if model.is_some() {
+                        file.write_all(BYTE_ORDER_MARK).map_err(Error::Output)?;
+                    }
+                    job(file, control)
+                })
+            })
         })
     }
 }

@@ -274,7 +274,9 @@ def main():
     with sync_playwright() as playwright:
         if IS_FIREFOX:
             here = {"browser.download.folderList": 2, "browser.download.dir": str(Path.cwd())}
-            browser = playwright.firefox.launch(channel="moz-firefox", executable_path=sys.argv[2], firefox_user_prefs=here)
+            browser = playwright.firefox.launch(
+                channel="moz-firefox", executable_path=sys.argv[2], firefox_user_prefs=here
+            )
         else:
             browser = playwright.chromium.launch(executable_path=sys.argv[2])
         context = browser.new_context(viewport={"width": 1366, "height": 768})

@@ -26,6 +26,7 @@ mod mining;
 mod network;
 mod notices;
 mod planted;
+mod platforms;
 mod repeatable;
 mod report;
 mod run_folder;

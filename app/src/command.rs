@@ -70,7 +70,7 @@ pub fn line(action: &str, path: &Path, rest: &[String]) -> String {
             false => format!("'{}'", word.replace('\'', r"'\''")),
         }
     };
-    let words = [quoted(&path.to_string_lossy())]
+    let words = [quoted(&dunce::simplified(path).to_string_lossy())]
         .into_iter()
         .chain(rest.iter().map(|word| quoted(word)));
     format!("redian {action} {}", Vec::from_iter(words).join(" "))

@@ -29,6 +29,12 @@ pub fn mine(
     let pool = Arc::new(options.thread_pool()?);
     let job = LocalJob::new(request.spec.clone(), &pool, control)?;
     let run = StagedRun::begin(out)?.holding(claim);
+    if let Some(file) = run.file_in_use() {
+        control.emit(Event::Warning(format!(
+            "{} is open in another program; close it before this job ends",
+            file.display()
+        )));
+    }
     // One of the pool's own threads does the coordinator's part, so no more than `--threads` are
     // ever busy, and a sweep wakes no thread but those that sample.
     pool.install(|| {

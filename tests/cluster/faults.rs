@@ -143,6 +143,7 @@ fn the_coordinator_is_killed() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "needs signals")]
 fn a_worker_is_stopped_and_later_continued() {
     let scratch = Scratch::with_planted();
     let cluster = Trial::cluster(&scratch, 2);
@@ -171,6 +172,7 @@ fn a_worker_is_stopped_and_later_continued() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "needs signals")]
 fn a_worker_joins_late() {
     let scratch = Scratch::with_planted();
     let cluster = Trial::cluster(&scratch, 30);
@@ -235,6 +237,7 @@ fn a_broken_connection_costs_no_sweep() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "needs signals")]
 fn sigterm_lets_a_worker_hand_over() {
     let scratch = Scratch::with_planted();
     let cluster = Trial::cluster(&scratch, 30);
@@ -255,6 +258,7 @@ fn sigterm_lets_a_worker_hand_over() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "needs signals")]
 fn sigterm_lets_the_coordinator_save() {
     let scratch = Scratch::with_planted();
     let cluster = Trial::cluster(&scratch, 30);

@@ -60,6 +60,7 @@ fn jobs_wait_their_turn_and_can_be_cancelled_and_deleted() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "needs signals")]
 fn an_interrupted_submit_leaves_its_job_running() {
     let scratch = Scratch::with_planted();
     let cluster = Cluster::start(&scratch, "");
@@ -77,6 +78,7 @@ fn an_interrupted_submit_leaves_its_job_running() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "needs signals")]
 fn a_waiting_client_takes_no_other_job_for_its_own() {
     let scratch = Scratch::with_planted();
     scratch.write("other.txt", "a b\nc d\n");
@@ -137,6 +139,7 @@ fn a_full_disk_fails_one_job_and_loses_no_other() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "needs ulimit")]
 fn an_upload_that_the_disk_cannot_take_is_refused_and_loses_no_job() {
     let scratch = Scratch::with_planted();
     scratch.write("large.txt", scratch.read("planted.txt").repeat(30));

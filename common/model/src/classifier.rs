@@ -220,7 +220,7 @@ impl StagedClassifier {
         let _not_discarded_meanwhile = workspace::lock_live();
         // Training may have taken hours.
         check_replaceable(&self.out)?;
-        fs::rename(&staged, &self.target).map_err(Error::io("replace", &self.out))
+        crate::rename(&staged, &self.target).map_err(Error::io("replace", &self.out))
     }
 }
 

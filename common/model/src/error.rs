@@ -32,6 +32,14 @@ pub enum Error {
     DamagedClassifier { path: PathBuf, reason: String },
     #[error("{} is read by this job, and the results in {} would overwrite or remove it; copy it to another place first, or name another folder with --out", input.display(), out.display())]
     InputReplaced { input: PathBuf, out: PathBuf },
+    #[error("{} is open in another program, so nothing was changed; close it, and try again", dunce::simplified(.0).display())]
+    InUse(PathBuf),
+    #[error("cannot replace {}: {cause}. The new results are complete, in {}; use them there, or let that folder take the place of the old one", out.display(), kept.display())]
+    KeptBeside {
+        out: PathBuf,
+        kept: PathBuf,
+        cause: String,
+    },
     /// An edit or a selection that does not fit the RUN. The message is complete.
     #[error("{0}")]
     Edit(String),
@@ -59,6 +67,10 @@ impl Error {
 
 fn cure(error: &io::Error) -> &'static str {
     match error.kind() {
+        _ if crate::in_use::is_in_use(error) => "; close the program that has it open",
+        ErrorKind::InvalidFilename => {
+            "; this system does not take that name: choose a shorter one, without any of : * ? \" < > |"
+        }
         ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge => {
             "; the disk is full or at its limit: free some space, or choose another disk with --out"
         }

@@ -4,6 +4,9 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use redian_types::is_desktop_file;
+
+use crate::in_use::{self, rename};
 use crate::workspace::{self, NEW, OLD, SCRATCH, Workspace, sync_folder};
 use crate::{Claim, Error, Result, layout};
 
@@ -157,18 +160,51 @@ impl StagedRun {
         self.workspace.join(SCRATCH)
     }
 
+    /// A file of the earlier RUN that another program has open, which would stop the commit.
+    pub fn file_in_use(&self) -> Option<PathBuf> {
+        in_use::first_open(&self.earlier_files()).cloned()
+    }
+
+    fn earlier_files(&self) -> Vec<PathBuf> {
+        let names = in_use::files_within(&self.target);
+        names.iter().map(|name| self.out.join(name)).collect()
+    }
+
     /// Puts the results in place. Files that the user kept in an earlier RUN stay where they were.
     pub fn commit(self) -> Result<()> {
         sync_tree(&self.path()).map_err(Error::io("write in", &self.out))?;
         let _not_discarded_meanwhile = workspace::lock_live();
-        if self.replaces == Replaces::Folder {
-            // Training may have taken hours.
-            check_replaceable(&self.out, &self.target)?;
-            self.replace_folder()
-        } else {
-            self.replace_files()
+        if self.replaces != Replaces::Folder {
+            return self.replace_files();
         }
-        .map_err(Error::io("replace", &self.out))
+        // Training may have taken hours.
+        check_replaceable(&self.out, &self.target)?;
+        if let Some(file) = in_use::first_kept_open(&self.earlier_files()) {
+            let file = dunce::simplified(file).display();
+            let cause = format!("{file} is open in another program; close it");
+            return Err(self.keep_beside(io::Error::other(cause)));
+        }
+        (self.replace_folder()).map_err(|cause| self.keep_beside(cause))
+    }
+
+    /// Saves the results that could not take the earlier RUN's place, and says where.
+    fn keep_beside(&self, cause: io::Error) -> Error {
+        let numbered = |number: u32| {
+            let mut name = self.target.clone().into_os_string();
+            name.push(format!("-new-{number}"));
+            PathBuf::from(name)
+        };
+        let unused = (1..)
+            .map(numbered)
+            .find(|path| path.symlink_metadata().is_err());
+        match unused.filter(|kept| rename(self.path(), kept).is_ok()) {
+            Some(kept) => Error::KeptBeside {
+                out: self.out.clone(),
+                kept: dunce::simplified(&kept).to_owned(),
+                cause: cause.to_string(),
+            },
+            None => Error::io("replace", &self.out)(cause),
+        }
     }
 
     fn replace_folder(&self) -> io::Result<()> {
@@ -179,34 +215,33 @@ impl StagedRun {
                 .workspace
                 .join(OLD)
                 .join(self.target.file_name().unwrap_or_default());
-            fs::rename(&new, &old)?;
+            rename(&new, &old)?;
             if exchange(&old, &self.target).is_err() {
                 // In two steps. Should the second never come, the workspace puts the old one back.
-                fs::rename(&old, &new)?;
-                fs::rename(&self.target, &old)?;
-                fs::rename(&new, &self.target)?;
+                rename(&old, &new)?;
+                rename(&self.target, &old)?;
+                rename(&new, &self.target)?;
             }
             self.workspace.rescue()?;
         } else {
-            fs::rename(&new, &self.target)?;
+            rename(&new, &self.target)?;
         }
         self.target.parent().map(sync_folder);
         Ok(())
     }
 
-    fn replace_files(&self) -> io::Result<()> {
+    fn replace_files(&self) -> Result<()> {
         let earlier = layout::drawn()
             .filter(|name| self.replaces == Replaces::Drawn && self.target.join(name).is_file());
-        let (replaced, stale): (Vec<_>, Vec<_>) =
-            earlier.partition(|name| self.path().join(name).exists());
-        // Windows replaces no file that Word or Excel has open. That must show before the first is moved.
-        for name in replaced.iter().chain(&stale).filter(|_| cfg!(windows)) {
-            let opened = File::options().write(true).open(self.target.join(name));
-            opened.map_err(|_| {
-                io::Error::other(format!("{name} is open in another program; close it"))
-            })?;
+        let stale = Vec::from_iter(earlier.filter(|name| !self.path().join(name).exists()));
+        // A file that cannot be replaced must show before the first is moved.
+        let touched = (in_use::files_within(&self.path()).into_iter())
+            .chain(stale.iter().map(PathBuf::from))
+            .map(|name| self.out.join(name));
+        if let Some(file) = in_use::first_kept_open(&Vec::from_iter(touched)) {
+            return Err(Error::InUse(file.clone()));
         }
-        self.workspace.move_files_out(&stale)
+        (self.workspace.move_files_out(&stale)).map_err(Error::io("replace", &self.out))
     }
 }
 
@@ -239,7 +274,8 @@ fn check_replaceable(out: &Path, target: &Path) -> Result<()> {
         ));
     }
     let mut entries = fs::read_dir(target).map_err(Error::io("read", out))?;
-    if entries.next().is_some() && !layout::is_run(target) {
+    let is_users = |entry: fs::DirEntry| !is_desktop_file(&entry.file_name().to_string_lossy());
+    if entries.any(|entry| entry.map_or(true, is_users)) && !layout::is_run(target) {
         return Err(unfit(
             out,
             "it holds other files, and only an earlier run is replaced; name a new folder with --out",

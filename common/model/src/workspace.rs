@@ -15,6 +15,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use crate::in_use::rename;
 use crate::layout;
 
 const PREFIX: &str = ".redian-partial-";
@@ -39,7 +40,7 @@ pub fn lock_live() -> MutexGuard<'static, Vec<PathBuf>> {
 pub fn discard_unfinished() {
     let live = lock_live();
     for root in live.iter() {
-        let _ = remove(root);
+        let _ = remove(root, None);
     }
     std::mem::forget(live);
 }
@@ -47,7 +48,7 @@ pub fn discard_unfinished() {
 #[derive(Debug)]
 pub struct Workspace {
     root: PathBuf,
-    _lock: File,
+    lock: Option<File>,
 }
 
 impl Workspace {
@@ -60,10 +61,14 @@ impl Workspace {
         let lock = tempfile::NamedTempFile::new_in(root.path())?;
         // Where the file system has no locks, nobody else can take this one either.
         let _ = lock.as_file().try_lock();
-        let lock = lock.persist(root.path().join(LOCK))?;
+        let (lock, unnamed) = lock.keep()?;
+        rename(unnamed, root.path().join(LOCK))?;
         let root = root.keep();
         lock_live().push(root.clone());
-        Ok(Self { root, _lock: lock })
+        Ok(Self {
+            root,
+            lock: Some(lock),
+        })
     }
 
     pub fn join(&self, name: &str) -> PathBuf {
@@ -80,7 +85,8 @@ impl Workspace {
         let mut commit = tempfile::NamedTempFile::new_in(&self.root)?;
         commit.write_all(stale.join("\n").as_bytes())?;
         commit.as_file().sync_all()?;
-        commit.persist(self.join(COMMIT))?;
+        let (_, unnamed) = commit.keep()?;
+        rename(unnamed, self.join(COMMIT))?;
         finish_commit(&self.root)
     }
 }
@@ -90,7 +96,7 @@ impl Drop for Workspace {
         let mut live = lock_live();
         live.retain(|root| *root != self.root);
         // What cannot be removed now is tried again by the next run in this folder.
-        let _ = remove(&self.root);
+        let _ = remove(&self.root, self.lock.take());
     }
 }
 
@@ -110,7 +116,7 @@ pub fn remove_abandoned(parent: &Path) {
         };
         if abandoned {
             // It may be another user's, and is no reason to fail this run.
-            let _ = remove(&root);
+            let _ = remove(&root, lock.ok());
         }
     }
 }
@@ -120,13 +126,16 @@ fn is_stale(path: &Path) -> bool {
     modified.is_ok_and(|time| time.elapsed().is_ok_and(|age| age > GRACE))
 }
 
-fn remove(root: &Path) -> io::Result<()> {
+fn remove(root: &Path, lock: Option<File>) -> io::Result<()> {
     finish_commit(root)?;
     rescue(root)?;
     // The large folders go while the lock file is still there to say whose they are.
     for name in [SCRATCH, NEW, OLD] {
         let _ = fs::remove_dir_all(root.join(name));
     }
+    // On Windows, a file that is open may keep its folder from being removed.
+    let _ = fs::remove_file(root.join(LOCK));
+    drop(lock);
     fs::remove_dir_all(root)
 }
 
@@ -159,7 +168,7 @@ fn move_files(from: &Path, to: &Path) -> io::Result<()> {
         if from.is_dir() {
             move_files(&from, &to)?;
         } else {
-            fs::rename(from, to)?;
+            rename(from, to)?;
         }
     }
     sync_folder(to);
@@ -226,7 +235,7 @@ fn move_users_files(from: &Path, to: &Path, relative: &Path) -> io::Result<()> {
         }
     }
     if fs::symlink_metadata(to).is_err() {
-        return fs::rename(from, to);
+        return rename(from, to);
     }
     if !(is_folder && to.is_dir()) {
         // The name is taken, so both are kept.

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
 
+use redian_types::is_desktop_file;
 use walkdir::WalkDir;
 
 use crate::ReadError;
@@ -185,7 +186,11 @@ pub(crate) fn skip_reason(
     is_folder: bool,
     exists: impl Fn(&str) -> bool,
 ) -> Option<&'static str> {
-    if name.starts_with('.') || name.starts_with("~$") || name == "__MACOSX" {
+    if name.starts_with('.')
+        || name.starts_with("~$")
+        || name == "__MACOSX"
+        || is_desktop_file(name)
+    {
         Some("hidden or temporary")
     } else if is_folder {
         let holds = |file| exists(&format!("{name}/{file}"));

@@ -18,3 +18,10 @@ pub use tokens::TokenIds;
 pub fn is_han(character: char) -> bool {
     matches!(character, '\u{4e00}'..='\u{9fff}' | '\u{3400}'..='\u{4dbf}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{323af}')
 }
+
+/// Whether Finder or Explorer leaves files of this name in the folders that it shows.
+pub fn is_desktop_file(name: &str) -> bool {
+    [".DS_Store", ".localized", "Thumbs.db", "desktop.ini"]
+        .iter()
+        .any(|known| known.eq_ignore_ascii_case(name))
+}

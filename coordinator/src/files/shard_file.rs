@@ -74,7 +74,7 @@ impl ShardFile {
         self.file.write_all(&end).at("write", &self.path)?;
         self.file.sync_all().at("write", &self.path)?;
         drop(self.file);
-        std::fs::rename(&self.path, path).at("write", path)?;
+        redian_model::rename(&self.path, path).at("write", path)?;
         path.parent().map_or(Ok(()), sync)?;
         Ok(self.spans)
     }

@@ -46,8 +46,9 @@ impl Error {
 
     pub fn temporary(cause: io::Error) -> Self {
         Self::Failed(format!(
-            "cannot keep a working file in {}: {cause}; free some space there, or name another folder in TMPDIR",
-            std::env::temp_dir().display()
+            "cannot keep a working file in {}: {cause}; free some space there, or name another folder in {}",
+            std::env::temp_dir().display(),
+            if cfg!(windows) { "TMP" } else { "TMPDIR" }
         ))
     }
 

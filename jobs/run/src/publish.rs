@@ -96,6 +96,8 @@ pub fn publish_view(
 
     control.check()?;
     let folder = run.out().to_owned();
+    // Windows does not move a folder in which a file is open.
+    drop(view);
     run.commit()?;
     Ok(Outcome {
         folder,

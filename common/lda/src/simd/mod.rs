@@ -3,6 +3,9 @@
 //! Every operation is one exactly rounded IEEE operation a lane, or a sum in a fixed order. None is fused, since
 //! a CPU without fused multiply-add could only imitate it slowly.
 
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+#[allow(unsafe_code)]
+mod arm;
 mod portable;
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code)]
@@ -76,8 +79,7 @@ pub struct InstructionSet(Kind);
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Kind {
     Scalar,
-    /// The portable code, which the compiler turns into NEON where that is the baseline.
-    #[cfg(target_arch = "aarch64")]
+    #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
     Neon,
     #[cfg(target_arch = "x86_64")]
     Avx2(x86::Avx2),
@@ -90,7 +92,7 @@ impl InstructionSet {
     pub fn available() -> Vec<Self> {
         let kinds = [
             Some(Kind::Scalar),
-            #[cfg(target_arch = "aarch64")]
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
             Some(Kind::Neon),
             #[cfg(target_arch = "x86_64")]
             x86::Avx2::detect().map(Kind::Avx2),
@@ -127,7 +129,9 @@ impl InstructionSet {
             Kind::Avx2(simd) => simd.run(work),
             #[cfg(target_arch = "x86_64")]
             Kind::Avx512(simd) => simd.run(work),
-            _ => work.run(portable::Portable),
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+            Kind::Neon => work.run(arm::Neon),
+            Kind::Scalar => work.run(portable::Portable),
         }
     }
 }
@@ -136,7 +140,7 @@ impl fmt::Display for InstructionSet {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(match self.0 {
             Kind::Scalar => "scalar",
-            #[cfg(target_arch = "aarch64")]
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
             Kind::Neon => "neon",
             #[cfg(target_arch = "x86_64")]
             Kind::Avx2(_) => "avx2",

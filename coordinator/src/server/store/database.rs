@@ -68,7 +68,7 @@ impl Database {
                     .find(|path| !path.exists())
                     .expect("the names never end");
                 warn!(%cause, "{} is damaged; it is kept as {}, and made again from the jobs' folders", path.display(), aside.display());
-                fs::rename(&path, &aside).at("write", &aside)?;
+                redian_model::rename(&path, &aside).at("write", &aside)?;
                 connect(&path)
             }
             opened => opened,

@@ -58,7 +58,7 @@ impl Description {
         )
         .at("write", &draft)?;
         sync(&draft)?;
-        fs::rename(&draft, folder.join(FILE)).at("write", &draft)?;
+        redian_model::rename(&draft, folder.join(FILE)).at("write", &draft)?;
         sync(folder)
     }
 

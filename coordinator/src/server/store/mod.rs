@@ -94,7 +94,7 @@ impl Store {
         let database = self.database();
         let id = database.next_id()?;
         let folder = self.folder(id);
-        fs::rename(upload.0.path(), &folder).at("write", &folder)?;
+        redian_model::rename(upload.0.path(), &folder).at("write", &folder)?;
         sync(&self.root.join(JOBS))
             .and_then(|()| database.put(id, &description.row))
             .inspect_err(|_| self.discard(id))?;
@@ -191,7 +191,7 @@ impl Store {
             self.folder(id),
             self.root.join(UPLOADS).join(format!("removed-{id}")),
         );
-        match fs::rename(&folder, &aside)
+        match redian_model::rename(&folder, &aside)
             .at("write", &folder)
             .and_then(|()| sync(&self.root.join(JOBS)))
         {
