@@ -1,9 +1,10 @@
-"""Measure a cluster on one Linux machine: bench/cluster.py BINARY DATA [--only speed|memory]
+"""Measure a cluster on one Linux machine: bench/cluster.py BINARY DATA [--only speed|memory|traffic]
 
 speed   Two one-thread workers against `mine --threads 2`, and the bytes that a sweep sends.
         Reads DATA/bench/acl.train.txt.gz. Needs two idle cores.
 memory  The peak memory of the coordinator and of its workers at 50,000 and at 500,000 records.
         Reads DATA/papers/acl.jsonl.gz.
+traffic The bytes through the coordinator in a sweep, with 16 workers, on the same tokens. Only if asked for.
 
 Prints the figures of docs/cluster.md, and with both parts, the estimate that follows from them.
 """
@@ -83,7 +84,7 @@ def service(*command: str | Path) -> Iterator[subprocess.Popen[str]]:
 
 
 @contextmanager
-def running_cluster(binary: Path, *flags: str) -> Iterator[Cluster]:
+def running_cluster(binary: Path, *flags: str, size: int = WORKERS) -> Iterator[Cluster]:
     with ExitStack() as stack:
         state = stack.enter_context(tempfile.TemporaryDirectory())
         addresses = ("--listen", "127.0.0.1:0", "--metrics-listen", "127.0.0.1:0")
@@ -95,10 +96,10 @@ def running_cluster(binary: Path, *flags: str) -> Iterator[Cluster]:
         metrics_address = coordinator.stdout.readline().split("/")[2]
         workers = [
             stack.enter_context(service(binary, "worker", "--threads", "1", "--coordinator", url))
-            for _ in range(WORKERS)
+            for _ in range(size)
         ]
         cluster = Cluster(url, metrics_address, coordinator.pid, [each.pid for each in workers])
-        while cluster.metrics()["workers"] < WORKERS:
+        while cluster.metrics()["workers"] < size:
             if any(worker.poll() is not None for worker in workers):
                 sys.exit("a worker did not start")
             time.sleep(0.05)
@@ -175,6 +176,17 @@ def speed(binary: Path, data: Path, scratch: Path, runs: int, sweeps: int) -> Sp
         sweep=middle(remote, "train") * WORKERS / sweeps / tokens,
         describe=middle(remote, "report") * WORKERS / tokens,
     )
+
+
+def traffic(binary: Path, data: Path, scratch: Path, sweeps: int) -> None:
+    corpus = data / "bench/acl.train.txt.gz"
+    job = (corpus, "--pretokenized", "--topics", str(TOPICS), "--sweeps", str(sweeps))
+    with running_cluster(binary, "--lease", "60", size=16) as cluster:
+        run(binary, "submit", *job, "--coordinator", cluster.url, "--out", scratch / "run")
+        metrics = cluster.metrics()
+    for way in ("sent", "received"):
+        size = metrics[f'worker_{way}_bytes_total{{kind="sweep"}}'] / metrics["sweeps_total"]
+        print(f"With 16 workers, the coordinator has {way} {size / 1e6:.2f} MB in a sweep.")
 
 
 def write_records(data: Path, papers: int, count: int, path: Path) -> None:
@@ -295,7 +307,7 @@ def main() -> None:
     )
     parser.add_argument("binary", type=Path, help="a release build of redian")
     parser.add_argument("data", type=Path, help="the folder of the benchmarks' data")
-    parser.add_argument("--only", choices=("speed", "memory"))
+    parser.add_argument("--only", choices=("speed", "memory", "traffic"))
     parser.add_argument("--runs", type=int, default=3, help="of each side, for speed")
     parser.add_argument("--sweeps", type=int, default=SWEEPS, help="for speed")
     parser.add_argument(
@@ -304,6 +316,9 @@ def main() -> None:
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         setting = arguments.binary.resolve(), arguments.data, Path(scratch)
+        if arguments.only == "traffic":
+            traffic(*setting, arguments.sweeps)
+            return
         token = record = None
         if arguments.only != "memory":
             token = speed(*setting, arguments.runs, arguments.sweeps)

@@ -145,8 +145,9 @@ def test_an_interrupted_fit_leaves_no_model(planted):
         lda.transform(planted[0])
 
 
-def test_the_first_saved_format_opens_and_a_damaged_or_newer_one_does_not():
-    saved = (ROOT / "tests/fixtures/columns-1").read_bytes()
+@pytest.mark.parametrize("version", [1, 2])
+def test_every_saved_format_opens_and_a_damaged_or_newer_one_does_not(version):
+    saved = (ROOT / f"tests/fixtures/columns-{version}").read_bytes()
     model = pickle.loads(pickle.dumps(_native.Model(saved)))
     assert (model.width, model.sweeps, model.alpha, model.beta) == (5, 20, [0.1, 0.1], 0.01)
     cells = np.frombuffer(model.cells(), np.uint32).reshape(-1, 3)
@@ -155,4 +156,4 @@ def test_the_first_saved_format_opens_and_a_damaged_or_newer_one_does_not():
         with pytest.raises(redian.Error, match="damaged"):
             _native.Model(damaged)
     with pytest.raises(redian.Error, match="upgrade"):
-        _native.Model(saved.replace(b"\n\x01\0\0\0", b"\n\x63\0\0\0", 1))
+        _native.Model(saved.replace(b"\n%c\0\0\0" % version, b"\n\x63\0\0\0", 1))

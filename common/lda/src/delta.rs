@@ -14,11 +14,13 @@ pub struct Delta {
     pub(crate) draws: u64,
     /// The number of documents with a token.
     pub(crate) documents: u64,
+    /// If the plan's sample grew, the counts that the joining documents had before the sweep.
+    pub(crate) joined: Option<Rows>,
     pub(crate) histograms: Option<Histograms>,
 }
 
 impl Delta {
-    /// How many tokens were sampled.
+    /// How many tokens the chains have.
     pub fn tokens(&self) -> u64 {
         self.tokens
     }
@@ -47,6 +49,10 @@ impl Delta {
         if let Some(histograms) = &self.histograms {
             histograms.write(&mut writer);
         }
+        writer.number(self.joined.is_some().into());
+        if let Some(joined) = &self.joined {
+            joined.write(&mut writer);
+        }
         writer.finish()
     }
 
@@ -57,12 +63,16 @@ impl Delta {
         let histograms = (reader.up_to(1)? == 1)
             .then(|| Histograms::read(&mut reader, changes.topics))
             .transpose()?;
+        let joined = (reader.up_to(1)? == 1)
+            .then(|| Rows::read(&mut reader))
+            .transpose()?;
         reader.finish()?;
         Ok(Self {
             changes,
             tokens,
             draws,
             documents,
+            joined,
             histograms,
         })
     }

@@ -103,6 +103,11 @@ impl Documents {
         self.words_of(index..index + 1)
     }
 
+    /// The place of a document's first token among the shard's.
+    pub(crate) fn start(&self, index: usize) -> usize {
+        self.bounds[index]
+    }
+
     pub(crate) fn words_of(&self, documents: Range<usize>) -> &[u32] {
         &self.words[self.bounds[documents.start]..self.bounds[documents.end]]
     }

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::TopicModel;
-use crate::simd::{InstructionSet, LANES, Lanes, Simd, Vectorised, lanes_of};
+use crate::fixed_point::FixedPoint;
+use crate::simd::{InstructionSet, LANES, Lanes, lanes_of};
 
-const STEPS: usize = 50;
 const LEAST_COUNT: f32 = 0.1;
 
 /// A document's expected tokens in each topic that has at least 0.1, by rising topic.
@@ -71,89 +71,11 @@ impl Inferencer {
             }
         }
         let expected = self.instructions.run(FixedPoint {
-            phi: &phi,
-            repeats: &lanes_of(repeats.into_iter()),
-            alpha: &self.alpha,
+            phi,
+            repeats: lanes_of(repeats.into_iter()),
+            alpha: self.alpha.clone(),
+            stops_early: self.model.stops_early,
         });
         TopicCounts::of(&expected)
-    }
-}
-
-/// θ ← θ ∘ Σ_w c_w φ_w / (φ_w · θ) + α, from a uniform θ. The step is blind to θ's scale, so nothing normalises it.
-struct FixedPoint<'a> {
-    phi: &'a [Lanes],
-    repeats: &'a [Lanes],
-    alpha: &'a [Lanes],
-}
-
-impl Vectorised for FixedPoint<'_> {
-    type Output = Vec<Lanes>;
-
-    #[inline(always)]
-    fn run<S: Simd>(self, simd: S) -> Vec<Lanes> {
-        let width = self.alpha.len();
-        let mut theta = vec![Lanes([1.0; LANES]); width];
-        let mut expected = vec![Lanes::ZERO; width];
-        let mut shares = vec![Lanes::ZERO; self.repeats.len()];
-        // A lane without a word keeps an earlier sum, which is never zero.
-        let mut sums = [Lanes([1.0; LANES]); LANES];
-        for _ in 0..STEPS {
-            let groups = self.phi.chunks(LANES * width).zip(self.repeats);
-            for ((rows, repeats), shares) in groups.zip(&mut shares) {
-                for (row, sums) in rows.chunks(width).zip(&mut sums) {
-                    let mut sum = simd.splat(0.0);
-                    for (phi, theta) in row.iter().zip(&theta) {
-                        sum = simd.add(sum, simd.mul(simd.load(&phi.0), simd.load(&theta.0)));
-                    }
-                    *sums = simd.store(sum);
-                }
-                let mut totals = simd.transpose(&sums);
-                for lane in (1..LANES).rev() {
-                    totals[lane & (lane - 1)] = simd.add(totals[lane & (lane - 1)], totals[lane]);
-                }
-                *shares = simd.store(simd.div(simd.load(&repeats.0), totals[0]));
-            }
-            let mut column = 0;
-            while column < width {
-                column += match width - column {
-                    4.. => self.spread::<S, 4>(simd, &shares, column, &mut expected),
-                    3 => self.spread::<S, 3>(simd, &shares, column, &mut expected),
-                    2 => self.spread::<S, 2>(simd, &shares, column, &mut expected),
-                    _ => self.spread::<S, 1>(simd, &shares, column, &mut expected),
-                };
-            }
-            for ((expected, theta), alpha) in expected.iter_mut().zip(&mut theta).zip(self.alpha) {
-                let counts = simd.mul(simd.load(&expected.0), simd.load(&theta.0));
-                *expected = simd.store(counts);
-                *theta = simd.store(simd.add(counts, simd.load(&alpha.0)));
-            }
-        }
-        expected
-    }
-}
-
-impl FixedPoint<'_> {
-    /// Sums the rows, each by its share, in several columns at once so that the additions overlap.
-    #[inline(always)]
-    fn spread<S: Simd, const COLUMNS: usize>(
-        &self,
-        simd: S,
-        shares: &[Lanes],
-        first: usize,
-        out: &mut [Lanes],
-    ) -> usize {
-        let width = out.len();
-        let mut sums = [simd.splat(0.0); COLUMNS];
-        for (rows, shares) in self.phi.chunks(LANES * width).zip(shares) {
-            for (row, &share) in rows.chunks(width).zip(&shares.0) {
-                for (sum, phi) in sums.iter_mut().zip(&row[first..][..COLUMNS]) {
-                    *sum = simd.add(*sum, simd.mul(simd.load(&phi.0), simd.splat(share)));
-                }
-            }
-        }
-        for (out, sum) in out[first..].iter_mut().zip(sums) {
-            *out = simd.store(sum);
-        }
-        COLUMNS
     }
 }

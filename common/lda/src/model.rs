@@ -12,19 +12,30 @@ use crate::{Table, TopicCounts};
 pub struct TopicModel {
     pub(crate) table: Table,
     pub(crate) priors: Priors,
+    pub(crate) stops_early: bool,
 }
 
 #[derive(Deserialize)]
 struct Unchecked {
     table: Table,
     priors: Priors,
+    stops_early: bool,
 }
 
 impl TryFrom<Unchecked> for TopicModel {
     type Error = Error;
 
-    fn try_from(Unchecked { table, priors }: Unchecked) -> Result<Self, Error> {
-        Self::new(table, priors.alpha, priors.beta)
+    fn try_from(
+        Unchecked {
+            table,
+            priors,
+            stops_early,
+        }: Unchecked,
+    ) -> Result<Self, Error> {
+        Ok(Self {
+            stops_early,
+            ..Self::new(table, priors.alpha, priors.beta)?
+        })
     }
 }
 
@@ -33,7 +44,11 @@ impl TopicModel {
         let priors = Priors { alpha, beta };
         priors.check(table.topics())?;
         ensure(table.words() > 0, "the table has no word")?;
-        Ok(Self { table, priors })
+        Ok(Self {
+            table,
+            priors,
+            stops_early: false,
+        })
     }
 
     /// A model that was not made by counting. `phi` is by word and topic, and the topics' `shares`
@@ -82,7 +97,10 @@ impl TopicModel {
             alpha[usize::from(number)] = own;
         }
         let model = Table::new(rows).and_then(|table| Self::new(table, alpha, self.beta()));
-        model.expect("each topic has a number")
+        Self {
+            stops_early: self.stops_early,
+            ..model.expect("each topic has a number")
+        }
     }
 
     /// A model with as many topics as `alpha` has. `row` gives a word's counts by topic, in any order.
@@ -106,7 +124,18 @@ impl TopicModel {
         Ok(Self {
             table: Table::new(rows)?,
             priors: Priors { alpha, beta },
+            stops_early: false,
         })
+    }
+
+    /// Whether an [`Inferencer`](crate::Inferencer) stops once a document has converged. It does for a newly
+    /// trained model. Others take every step, and so give the rows that they always gave.
+    pub fn stops_early(&self) -> bool {
+        self.stops_early
+    }
+
+    pub fn set_stops_early(&mut self, stops_early: bool) {
+        self.stops_early = stops_early;
     }
 
     pub fn table(&self) -> &Table {

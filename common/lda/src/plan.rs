@@ -3,6 +3,7 @@ use std::sync::Arc;
 use crate::error::ensure;
 use crate::priors::Priors;
 use crate::rows::Rows;
+use crate::sample::Sample;
 use crate::wire::{Reader, Writer};
 use crate::{Error, Table};
 
@@ -16,6 +17,7 @@ pub struct Plan {
     /// warm-up.
     pub(crate) smoothing: f64,
     pub(crate) wants_histograms: bool,
+    pub(crate) sample: Sample,
     pub(crate) table: Arc<Table>,
 }
 
@@ -37,6 +39,7 @@ impl Plan {
             .for_each(|&alpha| writer.float(alpha));
         writer.float(self.priors.beta);
         writer.float(self.smoothing);
+        self.sample.write(&mut writer);
         writer.finish()
     }
 
@@ -54,6 +57,7 @@ impl Plan {
             beta: reader.float()?,
         };
         let smoothing = reader.float()?;
+        let sample = Sample::read(&mut reader)?;
         reader.finish()?;
         ensure(
             (0.0..=100.0).contains(&smoothing),
@@ -66,6 +70,7 @@ impl Plan {
             priors,
             smoothing,
             wants_histograms,
+            sample,
             table,
         })
     }

@@ -4,6 +4,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, ensure};
+use crate::sample::Sample;
 use crate::settings::PRIOR_RANGE;
 use crate::wire::{Reader, Writer};
 use crate::{Chain, ModelKind, Table};
@@ -141,7 +142,7 @@ impl Histograms {
         }
     }
 
-    pub fn of(chain: &Chain) -> Self {
+    pub fn of(chain: &Chain, sample: Sample) -> Self {
         let mut histograms = Self::new(chain.topics);
         let mut counts = vec![0; chain.topics];
         let mut present = vec![0; chain.topics + 1];
@@ -150,6 +151,9 @@ impl Histograms {
         for index in 0..chain.documents.len() {
             let mut own;
             (own, rest) = rest.split_at(chain.documents.get(index).len());
+            if !sample.has(chain.documents.number(index)) {
+                continue;
+            }
             if chain.documents.kind() == ModelKind::Sentence {
                 of_segments.clear();
                 of_segments.extend(chain.documents.drawn(index, own));

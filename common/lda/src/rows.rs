@@ -175,6 +175,16 @@ impl Rows {
         })
     }
 
+    pub fn negated(&self) -> Self {
+        let mut negated = self.clone();
+        let counts = negated
+            .blocks
+            .iter_mut()
+            .flat_map(|block| &mut block.counts);
+        counts.for_each(|count| *count = count.wrapping_neg());
+        negated
+    }
+
     #[inline]
     pub fn row(&self, word: usize) -> impl ExactSizeIterator<Item = (usize, i32)> {
         self.blocks[word / BLOCK_WORDS].row(word % BLOCK_WORDS)

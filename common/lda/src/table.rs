@@ -23,19 +23,8 @@ impl Table {
     /// # Panics
     /// If a chain has a word id or a topic outside the given shape.
     pub fn count(chains: &[&Chain], words: usize, topics: usize) -> Self {
-        let mut rows = Rows::sum(words, topics, &[]);
-        for group in chains.chunks(CHAINS_AT_ONCE.max(rayon::current_num_threads())) {
-            let parts: Vec<Rows> = group
-                .par_iter()
-                .map(|chain| count_chain(chain, words, topics))
-                .collect();
-            rows = Rows::sum(
-                words,
-                topics,
-                &parts.iter().chain([&rows]).collect::<Vec<_>>(),
-            );
-        }
-        Self::new(rows).expect("a word has under 2³¹ tokens in a topic")
+        Self::new(count(chains, words, topics, |_| true))
+            .expect("a word has under 2³¹ tokens in a topic")
     }
 
     /// The table of all the tables' chains together.
@@ -74,6 +63,15 @@ impl Table {
             .try_fold(zeros, add_block)
             .try_reduce(zeros, add)?;
         Ok(Self { rows, totals })
+    }
+
+    pub(crate) fn plus(&self, parts: &[&Rows]) -> Result<Self, Error> {
+        let parts = [parts, &[&self.rows]].concat();
+        Self::new(Rows::sum(self.words(), self.topics(), &parts))
+    }
+
+    pub(crate) fn minus(&self, part: &Rows) -> Result<Self, Error> {
+        self.plus(&[&part.negated()])
     }
 
     pub fn words(&self) -> usize {
@@ -131,20 +129,49 @@ impl Table {
     }
 }
 
+/// Counts the assignments of the documents whose numbers are `wanted`.
+pub(crate) fn count(
+    chains: &[&Chain],
+    words: usize,
+    topics: usize,
+    wanted: impl Fn(u64) -> bool + Sync,
+) -> Rows {
+    let mut rows = Rows::sum(words, topics, &[]);
+    for group in chains.chunks(CHAINS_AT_ONCE.max(rayon::current_num_threads())) {
+        let parts: Vec<Rows> = group
+            .par_iter()
+            .map(|chain| count_chain(chain, words, topics, &wanted))
+            .collect();
+        rows = Rows::sum(
+            words,
+            topics,
+            &parts.iter().chain([&rows]).collect::<Vec<_>>(),
+        );
+    }
+    rows
+}
+
 /// A counting sort by word, so that no dense table is needed at any K.
-fn count_chain(chain: &Chain, words: usize, topics: usize) -> Rows {
-    let tokens = chain.documents.words_of(0..chain.documents.len());
+fn count_chain(chain: &Chain, words: usize, topics: usize, wanted: impl Fn(u64) -> bool) -> Rows {
+    let documents = &chain.documents;
+    let tokens = || {
+        let indices = (0..documents.len()).filter(|&index| wanted(documents.number(index)));
+        indices.flat_map(|index| {
+            documents
+                .get(index)
+                .iter()
+                .zip(&chain.assignments[documents.start(index)..])
+        })
+    };
     let mut bounds = vec![0; words + 2];
-    tokens
-        .iter()
-        .for_each(|&word| bounds[word as usize + 2] += 1);
+    tokens().for_each(|(&word, _)| bounds[word as usize + 2] += 1);
     (1..bounds.len()).for_each(|word| bounds[word] += bounds[word - 1]);
-    let mut by_word = vec![0; tokens.len()];
-    for (&word, &topic) in tokens.iter().zip(&chain.assignments) {
+    let mut by_word = vec![0; bounds[words + 1]];
+    tokens().for_each(|(&word, &topic)| {
         let next = &mut bounds[word as usize + 1];
         by_word[*next] = topic;
         *next += 1;
-    }
+    });
     Rows::build(words, topics, |index, rows| {
         let (mut block, mut sum) = (Block::with_capacity(0), RowSum::new(topics));
         for word in bounds[index * BLOCK_WORDS..][..=rows].windows(2) {

@@ -1,11 +1,14 @@
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use crate::convergence::{Convergence, MOST_SWEEPS};
 use crate::error::{Error, ensure};
+use crate::kernel::dense;
 use crate::priors::{Histograms, Priors};
 use crate::rows::Rows;
+use crate::sample::{ALL, Sample};
 use crate::segments::more_smoothing;
 use crate::settings::PRIOR_RANGE;
 use crate::warm_up::{WarmUp, look_ahead};
@@ -22,6 +25,7 @@ const MORE_SWEEPS: u32 = 100;
 #[derive(Debug, Clone)]
 pub struct Trainer {
     settings: Settings,
+    /// Of the documents in the sample.
     table: Arc<Table>,
     state: TrainerState,
 }
@@ -38,9 +42,19 @@ pub struct TrainerState {
     priors: Priors,
     /// During the warm-up, the extrapolated counts that the next sweep samples against.
     ahead: Option<Arc<Table>>,
+    /// While sweeps draw a sample, its eighths and the counts of the documents outside it.
+    waiting: Option<(u8, Arc<Table>)>,
     convergence: Convergence,
     /// The fit started from clusters, which a warm-up would undo.
     is_clustered: bool,
+}
+
+/// What a sweep leads to.
+struct Counts<'a> {
+    table: Table,
+    /// If the sample grew, the counts of the documents that are still outside it.
+    waiting: Option<Table>,
+    changes: Cow<'a, Rows>,
 }
 
 impl Trainer {
@@ -56,6 +70,7 @@ impl Trainer {
             draws: 0,
             priors,
             ahead: None,
+            waiting: None,
             convergence: Convergence::default(),
             is_clustered: false,
         };
@@ -91,19 +106,44 @@ impl Trainer {
         if self.state.is_clustered {
             warm_up.sweeps = 0;
         }
+        let (tokens, state) = (self.tokens(), &self.state);
+        if dense::suits(self.table.topics()) && (state.sweeps_done == 0 || state.draws == tokens) {
+            warm_up = warm_up.sampled(&self.settings, tokens, state.documents);
+        }
         warm_up
     }
 
+    fn tokens(&self) -> u64 {
+        let waiting = self.state.waiting.as_ref();
+        self.table.tokens() + waiting.map_or(0, |(_, table)| table.tokens())
+    }
+
+    /// What the next sweep draws.
+    fn sample(&self) -> Sample {
+        let now = self.warm_up().sample(self.state.sweeps_done + 1);
+        match self.state.waiting {
+            Some((before, _)) => Sample {
+                before,
+                now: now.max(before),
+            },
+            None if self.state.sweeps_done == 0 && now < ALL => Sample { before: 0, now },
+            None => Sample::WHOLE,
+        }
+    }
+
     pub fn resume(settings: Settings, state: TrainerState, table: Table) -> Result<Self, Error> {
-        let same_shape = state
-            .ahead
-            .as_ref()
-            .is_none_or(|ahead| ahead.rows.shape() == table.rows.shape());
+        let waiting = state.waiting.as_ref().map(|(_, table)| table);
+        let same_shape =
+            (state.ahead.iter().chain(waiting)).all(|it| it.rows.shape() == table.rows.shape());
         ensure(
             same_shape && table.topics() == settings.topics,
             "the table does not match the fit",
         )?;
         state.priors.check(settings.topics)?;
+        let table = match waiting {
+            Some(waiting) => table.minus(&waiting.rows)?,
+            None => table,
+        };
         Ok(Self {
             settings,
             table: Arc::new(table),
@@ -132,8 +172,9 @@ impl Trainer {
                 sweep,
                 priors: warm_up.anneal(sweep, priors, *draws, *documents),
                 smoothing: warm_up.smoothing(sweep)
-                    * more_smoothing(self.table.tokens(), *draws, sweep, warm_up.sweeps),
+                    * more_smoothing(self.tokens(), *draws, sweep, warm_up.sweeps),
                 wants_histograms: self.wants_histograms(),
+                sample: self.sample(),
                 table: ahead.as_ref().unwrap_or(&self.table).clone(),
             })
         })
@@ -141,16 +182,27 @@ impl Trainer {
 
     /// Whether one worker's delta could have come from the planned sweep. It costs as much as a merge.
     pub fn check(&self, delta: &Delta) -> Result<(), Error> {
-        self.table_after(std::slice::from_ref(delta)).map(drop)
+        self.counts_after(std::slice::from_ref(delta)).map(drop)
     }
 
     /// Ends the planned sweep with the deltas of all shards. On an error nothing changes.
     pub fn merge(&mut self, deltas: &[Delta]) -> Result<(), Error> {
-        let table = self.table_after(deltas)?;
+        let Counts {
+            table,
+            waiting,
+            changes,
+        } = self.counts_after(deltas)?;
         let sum = |of: fn(&Delta) -> u64| deltas.iter().map(of).fold(0, u64::saturating_add);
         ensure(
-            sum(|delta| delta.tokens) == table.tokens(),
+            sum(|delta| delta.tokens) == self.tokens(),
             "the deltas do not cover every token once",
+        )?;
+
+        let sample = self.sample();
+        let has_grown = waiting.is_some();
+        ensure(
+            !has_grown || sample.now < ALL || table.tokens() == self.tokens(),
+            "some documents have not joined the sample",
         )?;
 
         let (sweep, warm_up) = (self.state.sweeps_done + 1, self.warm_up());
@@ -168,9 +220,6 @@ impl Trainer {
                 .convergence
                 .observe(sweep.saturating_sub(warm_up.sweeps), &table);
         }
-        self.state.ahead = warm_up
-            .has_momentum(sweep + 1)
-            .then(|| Arc::new(look_ahead(&self.table, &table)));
         self.state.documents = sum(|delta| delta.documents);
         self.state.draws = sum(|delta| delta.draws);
         if self.state.is_clustered {
@@ -178,14 +227,48 @@ impl Trainer {
             self.set_background_prior(self.state.draws, self.state.documents);
         }
         self.state.sweeps_done = sweep;
-        self.table = Arc::new(table);
+        let before = std::mem::replace(&mut self.table, Arc::new(table));
+        if let Some(waiting) = waiting {
+            self.state.waiting = (sample.now < ALL).then(|| (sample.now, Arc::new(waiting)));
+        }
+        let momentum = self.warm_up().momentum(sweep + 1);
+        let ahead = match (momentum, self.state.ahead.take()) {
+            // What joining documents change is no drift, so the last drift goes on, at the new size.
+            (Some(_), Some(ahead)) if has_grown => {
+                let drift = Rows::sum(
+                    before.words(),
+                    before.topics(),
+                    &[&ahead.rows, &before.rows.negated()],
+                );
+                Some(look_ahead(
+                    &self.table,
+                    &drift,
+                    f64::from(sample.now / sample.before),
+                ))
+            }
+            (Some(part), _) => Some(look_ahead(&self.table, &changes, part)),
+            (None, _) => None,
+        };
+        self.state.ahead = ahead.map(Arc::new);
         Ok(())
     }
 
-    fn table_after(&self, deltas: &[Delta]) -> Result<Table, Error> {
+    fn counts_after<'a>(&self, deltas: &'a [Delta]) -> Result<Counts<'a>, Error> {
+        let (sample, (words, topics)) = (self.sample(), self.table.rows.shape());
         for delta in deltas {
+            // In the first sweep, a kernel that draws no sample may answer for all.
+            let may_omit = sample.before == 0 || !sample.grows();
             ensure(
-                delta.changes.shape() == self.table.rows.shape(),
+                if delta.joined.is_some() {
+                    sample.grows()
+                } else {
+                    may_omit
+                },
+                "a delta does not fit the sweep's sample",
+            )?;
+            ensure(
+                (delta.joined.iter().chain([&delta.changes]))
+                    .all(|rows| rows.shape() == (words, topics)),
                 "a delta does not have the table's shape",
             )?;
             ensure(
@@ -194,12 +277,32 @@ impl Trainer {
             )?;
             delta.check_balance()?;
         }
-        let parts: Vec<&Rows> = deltas
-            .iter()
-            .map(|delta| &delta.changes)
-            .chain([&self.table.rows])
-            .collect();
-        Table::new(Rows::sum(self.table.words(), self.table.topics(), &parts))
+        let changes = match deltas {
+            [only] => Cow::Borrowed(&only.changes),
+            _ => Cow::Owned(Rows::sum(
+                words,
+                topics,
+                &Vec::from_iter(deltas.iter().map(|it| &it.changes)),
+            )),
+        };
+        let joined = Vec::from_iter(deltas.iter().flat_map(|delta| &delta.joined));
+        if joined.is_empty() {
+            return Ok(Counts {
+                table: self.table.plus(&[&changes])?,
+                waiting: None,
+                changes,
+            });
+        }
+        let joined = Table::new(Rows::sum(words, topics, &joined))?;
+        let (table, waiting) = match &self.state.waiting {
+            Some((_, waiting)) => (self.table.plus(&[&joined.rows, &changes])?, waiting),
+            None => (joined.plus(&[&changes])?, &self.table),
+        };
+        Ok(Counts {
+            table,
+            waiting: Some(waiting.minus(&joined.rows)?),
+            changes,
+        })
     }
 
     fn updates_priors(&self) -> bool {
@@ -230,8 +333,15 @@ impl Trainer {
 
     /// The model as it stands.
     pub fn model(&self) -> TopicModel {
+        let table = match &self.state.waiting {
+            Some((_, waiting)) => {
+                (self.table.plus(&[&waiting.rows])).expect("the two were one table")
+            }
+            None => Table::clone(&self.table),
+        };
         TopicModel {
-            table: Table::clone(&self.table),
+            table,
+            stops_early: true,
             priors: self.state.priors.clone(),
         }
     }

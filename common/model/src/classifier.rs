@@ -16,7 +16,7 @@ use crate::workspace::{self, NEW, SCRATCH, Workspace};
 use crate::{Embedded, Error, Result};
 
 /// The format that this program writes, and the newest that it reads.
-pub const FORMAT_VERSION: u32 = 4;
+pub const FORMAT_VERSION: u32 = 5;
 pub const MAX_CLASSES: usize = 1000;
 const MAGIC: &[u8] = b"redian classifier\n";
 

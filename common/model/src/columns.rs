@@ -4,11 +4,11 @@
 use redian_lda::TopicModel;
 use serde::{Deserialize, Serialize};
 
-use crate::frozen::{Frozen, estimator};
+use crate::frozen::estimator;
 use crate::{Error, Result};
 
 const MAGIC: &[u8] = b"redian columns\n";
-const FORMAT_VERSION: u32 = 1;
+const FORMAT_VERSION: u32 = 2;
 
 /// A topic model whose words are the columns of a matrix.
 #[derive(Clone, Serialize, Deserialize)]
@@ -23,7 +23,7 @@ pub struct ColumnModel {
 
 impl ColumnModel {
     pub fn to_bytes(&self) -> Vec<u8> {
-        let body = estimator::ColumnModel::write(self);
+        let body = estimator::write(self);
         let [version, checksum] = [FORMAT_VERSION, crc32fast::hash(&body)].map(u32::to_le_bytes);
         [MAGIC, &version, &checksum, &body].concat()
     }
@@ -46,7 +46,7 @@ impl ColumnModel {
             found.columns.len() == found.model.words()
                 && found.columns.iter().all(|&column| column < found.width)
         };
-        let model = estimator::ColumnModel::read(body);
+        let model = estimator::read(version, body);
         model.ok().filter(is_consistent).ok_or_else(damaged)
     }
 }

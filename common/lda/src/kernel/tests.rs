@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use crate::priors::Priors;
 use crate::rows::{Block, Rows};
+use crate::sample::Sample;
 use crate::{
     CLUSTER_PRIOR, Chain, Documents, InstructionSet, ModelKind, Plan, Sampler, Settings, Table,
 };
@@ -21,6 +22,8 @@ struct Case {
     words: [u32; 3],
     start: [u16; 3],
     cluster: Option<u16>,
+    /// The document joins a sample, so that only the tokens drawn so far count in it.
+    is_new: bool,
 }
 
 impl Case {
@@ -53,6 +56,7 @@ impl Case {
             words,
             start: start.map(|topic| topic as u16),
             cluster: None,
+            is_new: false,
         }
     }
 
@@ -60,7 +64,8 @@ impl Case {
     fn conditional(&self, token: usize, current: [u16; 3]) -> Vec<f64> {
         let weight = |topic: usize| {
             let own = f64::from(usize::from(self.start[token]) == topic);
-            let in_document = current
+            let counted = if self.is_new { token + 1 } else { 3 };
+            let in_document = current[..counted]
                 .iter()
                 .filter(|&&other| usize::from(other) == topic)
                 .count() as f64;
@@ -101,12 +106,18 @@ impl Case {
 
     /// To a sentence model, each word is a sentence.
     fn observed(&self, kind: ModelKind, instructions: InstructionSet) -> HashMap<[u16; 3], f64> {
-        let (topics, plan) = (
+        let (topics, mut plan) = (
             self.alpha.len(),
             plain_plan(&self.counts, &self.alpha, BETA),
         );
         let mut documents = Documents::of_kind(kind, 0);
-        (0..COPIES).for_each(|_| documents.push_sentences(self.words.chunks(1)));
+        if self.is_new {
+            plan.sample.before = 1;
+        }
+        while documents.tokens() < 3 * COPIES as u64 {
+            let is_wanted = plan.sample.is_new(documents.len() as u64) == self.is_new;
+            documents.push_sentences(self.words.chunks(1).filter(|_| is_wanted));
+        }
         let mut chain = Chain::resume(
             Arc::new(documents),
             &Settings::new(topics),
@@ -145,6 +156,7 @@ pub(super) fn plain_plan(counts: &[Vec<i32>], alpha: &[f64], beta: f64) -> Plan 
         },
         smoothing: 0.0,
         wants_histograms: false,
+        sample: Sample::WHOLE,
         table: Arc::new(Table::new(rows).unwrap()),
     }
 }
@@ -219,5 +231,17 @@ fn a_cluster_raises_the_prior_of_its_topic_in_every_kernel() {
                 assert_as_expected(&case.expected(), &case.observed(kind, instructions), &name);
             }
         }
+    }
+}
+
+#[test]
+fn a_document_that_joins_a_sample_forgets_its_start() {
+    let case = Case {
+        is_new: true,
+        ..Case::new(20, [1, 1, 2], [19, 19, 1])
+    };
+    for instructions in InstructionSet::available() {
+        let observed = case.observed(ModelKind::Lda, instructions);
+        assert_as_expected(&case.expected(), &observed, &instructions.to_string());
     }
 }

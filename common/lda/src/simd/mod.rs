@@ -18,7 +18,7 @@ use crate::Error;
 pub(crate) const LANES: usize = 16;
 
 /// One vector in memory, on a cache line of its own.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C, align(64))]
 pub(crate) struct Lanes(pub [f32; LANES]);
 

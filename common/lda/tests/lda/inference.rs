@@ -1,7 +1,8 @@
 use std::sync::Arc;
 
-use redian_lda::{Inferencer, InstructionSet, TopicModel};
+use redian_lda::{Inferencer, InstructionSet, Settings, TopicCounts, TopicModel};
 
+use crate::planted::{self, plant};
 use crate::support::{Fit, for_sweeps, ragged_corpus};
 
 const WORDS: usize = 300;
@@ -41,7 +42,9 @@ fn expected_counts(model: &TopicModel, document: &[u32]) -> Vec<f64> {
 fn inference_is_the_fixed_point_with_the_same_bits_on_every_instruction_set() {
     let corpus = ragged_corpus(1, 200, WORDS);
     for topics in [2, 20, 100, 300] {
-        let model = Arc::new(Fit::new(&corpus, WORDS, &for_sweeps(topics, 30), 200).finish());
+        let mut model = Fit::new(&corpus, WORDS, &for_sweeps(topics, 30), 200).finish();
+        model.set_stops_early(false);
+        let model = Arc::new(model);
         let sets = InstructionSet::available().into_iter();
         let inferencers: Vec<_> = sets
             .map(|set| Inferencer::new(model.clone(), set))
@@ -72,6 +75,50 @@ fn inference_is_the_fixed_point_with_the_same_bits_on_every_instruction_set() {
             assert!((model.topic_weights(&counts).iter().sum::<f64>() - 1.0).abs() < 1e-12);
         }
         assert!(inferencers[0].infer(&[WORDS as u32]).0.is_empty());
+    }
+}
+
+#[test]
+fn stopping_early_comes_close_with_the_same_bits_on_every_instruction_set() {
+    let (_, corpus) = plant(1, &[0.05; 30], 0.02, 1000);
+    for (topics, alpha) in [
+        (2, None),
+        (20, None),
+        (100, None),
+        (100, Some(0.1)),
+        (300, None),
+        (300, Some(0.1)),
+    ] {
+        let settings = Settings {
+            alpha,
+            learn_alpha: alpha.is_none(),
+            ..for_sweeps(topics, 30)
+        };
+        let model = Arc::new(Fit::new(&corpus, planted::WORDS, &settings, 1000).finish());
+        assert!(model.stops_early());
+        let sets = InstructionSet::available().into_iter();
+        let inferencers = Vec::from_iter(sets.map(|set| Inferencer::new(model.clone(), set)));
+        for (whole, length) in corpus.iter().zip([1, 2, 5, 17, 33, 60, 60, 60]) {
+            let document = &whole[..length];
+            let counts = inferencers[0].infer(document);
+            assert!(
+                inferencers
+                    .iter()
+                    .all(|other| other.infer(document) == counts)
+            );
+            let exact = (0..)
+                .zip(expected_counts(&model, document))
+                .filter(|cell| cell.1 >= 0.1);
+            let exact = TopicCounts(exact.map(|(topic, count)| (topic, count as f32)).collect());
+            let weights = model
+                .topic_weights(&counts)
+                .into_iter()
+                .zip(model.topic_weights(&exact));
+            let moved: f64 = weights
+                .map(|(found, exact)| (found - exact).abs() / 2.0)
+                .sum();
+            assert!(moved < 0.05, "K = {topics}, {length} tokens: {moved}");
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 mod counts;
 mod inference;
 mod planted;
+mod sampled;
 mod sentences;
 mod support;
 mod training;

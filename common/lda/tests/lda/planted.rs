@@ -18,7 +18,7 @@ pub fn dirichlet(random: &mut Pcg64, priors: &[f64]) -> Vec<f64> {
 }
 
 /// The topics' word weights, and documents of 60 tokens.
-fn plant(seed: u64, alpha: &[f64], beta: f64, documents: usize) -> (Vec<Vec<f64>>, Corpus) {
+pub fn plant(seed: u64, alpha: &[f64], beta: f64, documents: usize) -> (Vec<Vec<f64>>, Corpus) {
     let mut random = Pcg64::seed_from_u64(seed);
     let phi: Vec<_> = alpha
         .iter()

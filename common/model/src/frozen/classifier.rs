@@ -1,4 +1,4 @@
-//! Formats 1 to 4 of a classifier. The first three share these types, because each only added kinds
+//! Formats 1 to 5 of a classifier. The first three share these types, because each only added kinds
 //! of features at the end: format 1 has the first two, and format 2 the first four.
 
 use serde::{Deserialize, Serialize};
@@ -10,9 +10,11 @@ use crate::classifier::{self as live, FeatureKind as LiveKind};
 use crate::{Result, decode, encode};
 
 pub(crate) fn write(live: &live::Classifier) -> Vec<u8> {
+    let stops_early = matches!(&live.features.kind, LiveKind::Topics(model) if model.stops_early());
     encode(&(
         Classifier::freeze(live),
         PipelineRest::of(&live.features.pipeline),
+        stops_early,
     ))
 }
 
@@ -20,8 +22,14 @@ pub(crate) fn read(version: u32, bytes: &[u8]) -> Result<live::Classifier> {
     if version < 4 {
         return Classifier::read(bytes);
     }
-    let (classifier, rest): (Classifier, PipelineRest) = decode(bytes)?;
+    let ((classifier, rest), stops_early): ((Classifier, PipelineRest), bool) = match version {
+        4 => (decode(bytes)?, false),
+        _ => decode(bytes)?,
+    };
     let mut live = classifier.thaw()?;
+    if let LiveKind::Topics(model) = &mut live.features.kind {
+        model.set_stops_early(stops_early);
+    }
     rest.add_to(&mut live.features.pipeline)?;
     Ok(live)
 }

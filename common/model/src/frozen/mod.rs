@@ -11,7 +11,7 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::{Result, decode, encode};
+use crate::{Result, decode};
 
 /// The stored form of a live type.
 pub(crate) trait Frozen: Serialize + DeserializeOwned {
@@ -21,10 +21,6 @@ pub(crate) trait Frozen: Serialize + DeserializeOwned {
 
     /// Fails if the stored values contradict each other.
     fn thaw(self) -> Result<Self::Live>;
-
-    fn write(live: &Self::Live) -> Vec<u8> {
-        encode(&Self::freeze(live))
-    }
 
     fn read(bytes: &[u8]) -> Result<Self::Live> {
         decode::<Self>(bytes)?.thaw()

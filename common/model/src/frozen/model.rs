@@ -1,4 +1,4 @@
-//! Formats 1 to 5 of a RUN's `model/`. Only `fitted.bin` differs between them.
+//! Formats 1 to 6 of a RUN's `model/`. Only `fitted.bin` differs between them.
 
 use redian_lda::ModelKind;
 use serde::{Deserialize, Serialize};
@@ -15,6 +15,7 @@ pub(crate) fn write_fitted(
     themes: Option<&crate::Themes>,
 ) -> Vec<u8> {
     let rest = PipelineRest::of(&fitted.pipeline);
+    let stops_early = fitted.model.stops_early();
     let fitted = Fitted4 {
         kind: match fitted.model_kind() {
             FittedKind::Lda => Kind4::Lda,
@@ -24,7 +25,7 @@ pub(crate) fn write_fitted(
         core: Frozen::freeze(fitted),
         phrases: Frozen::freeze(&fitted.phrases),
     };
-    encode(&(rows, fitted, themes.map(Themes5::freeze), rest))
+    encode(&(rows, fitted, themes.map(Themes5::freeze), rest, stops_early))
 }
 
 /// Reads a `fitted.bin` of this format.
@@ -39,9 +40,13 @@ pub(crate) fn read_fitted(
         4 => decode::<(_, Fitted4, Option<Themes4>)>(bytes)
             .and_then(|(rows, it, themes)| Ok((rows, it.thaw()?, themes.thaw()?))),
         _ => {
-            let (rows, fitted, themes, rest): (_, Fitted4, Option<Themes5>, PipelineRest) =
-                decode(bytes)?;
+            type Format5 = (RowCounts, Fitted4, Option<Themes5>, PipelineRest);
+            let ((rows, fitted, themes, rest), stops_early): (Format5, bool) = match version {
+                5 => (decode(bytes)?, false),
+                _ => decode(bytes)?,
+            };
             let mut fitted = fitted.thaw()?;
+            fitted.model.set_stops_early(stops_early);
             rest.add_to(&mut fitted.pipeline)?;
             Ok((rows, fitted, themes.thaw()?))
         }

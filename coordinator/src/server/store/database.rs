@@ -1,7 +1,6 @@
 //! `jobs.sqlite`: a row for each job. Its `user_version` is the whole state folder's format.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 

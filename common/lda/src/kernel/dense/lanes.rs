@@ -7,6 +7,7 @@
 //! one.
 
 use std::array::from_fn;
+use std::ops::Range;
 
 use super::MOST_TOPICS;
 use super::changes::{Changes, Move};
@@ -48,6 +49,8 @@ struct LaneState<'a, const WIDTH: usize> {
     end: usize,
     own_topic: u8,
     own_weight: f32,
+    /// 1 if the document is new to the sample, so that a token enters `weights` only in its turn.
+    uncounted: f32,
 }
 
 struct Sampling<'a, const WIDTH: usize> {
@@ -104,6 +107,7 @@ impl<const WIDTH: usize> Vectorised for AtWidth<'_, WIDTH> {
             end: 0,
             own_topic: 0,
             own_weight: 0.0,
+            uncounted: 0.0,
         };
         let mut sampling = Sampling {
             by_topic,
@@ -116,8 +120,13 @@ impl<const WIDTH: usize> Vectorised for AtWidth<'_, WIDTH> {
             stay: Lanes::ZERO,
             sums: [Lanes::ZERO; LANES],
         };
-        let mut waiting = range.filter(|&index| !documents.get(index).is_empty());
-        let mut next_token = 0;
+        let first_token = documents.start(range.start);
+        let is_drawn = |&index: &usize| {
+            plan.sample.has(documents.number(index)) && !documents.get(index).is_empty()
+        };
+        let tokens_of =
+            |index| documents.start(index) - first_token..documents.start(index + 1) - first_token;
+        let mut waiting = range.filter(is_drawn).peekable();
         let mut moves = [(0, 0, 0); MOVES_AT_ONCE + LANES];
         let mut moved = 0;
         loop {
@@ -130,20 +139,22 @@ impl<const WIDTH: usize> Vectorised for AtWidth<'_, WIDTH> {
             while let Some(lane) = finished.checked_ilog2() {
                 finished ^= 1 << lane;
                 if let Some(index) = waiting.next() {
-                    let length = documents.get(index).len();
-                    let stream = Stream::new(plan.seed, plan.sweep, documents.number(index));
+                    let (tokens, number) = (tokens_of(index), documents.number(index));
+                    if let Some(&next) = waiting.peek() {
+                        sampling.prefetch_document(simd, tokens_of(next));
+                    }
+                    rounds = rounds.min(tokens.len() - 1);
+                    let stream = Stream::new(plan.seed, plan.sweep, number);
                     sampling.load_document(
-                        simd,
                         lane as usize,
                         &alpha,
-                        next_token..next_token + length,
+                        tokens,
                         stream,
+                        plan.sample.is_new(number),
                     );
                     if let Some((topic, prior)) = cluster_prior(documents, clusters, index) {
                         sampling.lanes[lane as usize].weights[usize::from(topic as u8)] += prior;
                     }
-                    next_token += length;
-                    rounds = rounds.min(length - 1);
                 } else {
                     sampling.close_lane(lane as usize);
                 }
@@ -175,24 +186,30 @@ impl<'a, const WIDTH: usize> Sampling<'a, WIDTH> {
     }
 
     #[inline(always)]
-    fn load_document<S: Simd>(
+    fn prefetch_document<S: Simd>(&self, simd: S, tokens: Range<usize>) {
+        for line in (0..tokens.len().min(256) + 16).step_by(16) {
+            simd.prefetch(self.words.as_ptr().wrapping_add(tokens.start + line));
+            simd.prefetch(self.assignments.as_ptr().wrapping_add(tokens.start + line));
+        }
+    }
+
+    #[inline(always)]
+    fn load_document(
         &mut self,
-        simd: S,
         lane: usize,
         alpha: &[f32; MOST_TOPICS],
-        tokens: std::ops::Range<usize>,
+        tokens: Range<usize>,
         stream: Stream,
+        is_new: bool,
     ) {
-        // The next document follows this one in memory.
-        for line in (0..tokens.len().min(256) + 16).step_by(16) {
-            simd.prefetch(self.words.as_ptr().wrapping_add(tokens.end + line));
-            simd.prefetch(self.assignments.as_ptr().wrapping_add(tokens.end + line));
-        }
         let state = &mut self.lanes[lane];
         (state.position, state.end) = (tokens.start, tokens.end);
         state.weights[..WIDTH * LANES].copy_from_slice(&alpha[..WIDTH * LANES]);
-        for &topic in &self.assignments[tokens] {
-            state.weights[usize::from(topic as u8)] += 1.0;
+        state.uncounted = f32::from(is_new);
+        if !is_new {
+            for &topic in &self.assignments[tokens] {
+                state.weights[usize::from(topic as u8)] += 1.0;
+            }
         }
         self.streams.set(lane, stream);
     }
@@ -220,7 +237,7 @@ impl<'a, const WIDTH: usize> Sampling<'a, WIDTH> {
                 (0..WIDTH).for_each(|vector| simd.prefetch(row.wrapping_add(vector)));
             }
             let own = usize::from(own_topic);
-            let own_weight = std::mem::take(&mut state.weights[own]);
+            let own_weight = std::mem::take(&mut state.weights[own]) + state.uncounted;
             *stay = (own_weight - 1.0) * self.by_topic[own].without_own(phi.as_flattened()[own]);
             (state.position, state.phi) = (position + 1, phi);
             (state.own_topic, state.own_weight) = (own_topic, own_weight);
@@ -251,7 +268,9 @@ impl<'a, const WIDTH: usize> Sampling<'a, WIDTH> {
             up_to[lane] = simd.add(up_to[lane - 1], up_to[lane]);
         }
         let others = up_to[LANES - 1];
-        let all = simd.add(others, simd.load(&self.stay.0));
+        // Leaving out a token that the table lacks may give less than nothing.
+        let (stay, zero) = (simd.load(&self.stay.0), simd.splat(0.0));
+        let all = simd.add(others, simd.select(simd.at_most(stay, zero), zero, stay));
         let point = simd.mul(simd.load(&self.streams.units()), all);
         // A binary search, in which `up_to[..half]` are the lanes still in question.
         let (mut lane, mut before) = (simd.splat(COUNTING_FLOAT), simd.splat(0.0));

@@ -12,7 +12,7 @@ use super::{Topic, run_in_parallel};
 use crate::chain::Chunk;
 use crate::rows::{BLOCK_WORDS, Rows};
 use crate::simd::{InstructionSet, LANES};
-use crate::{Chain, Plan};
+use crate::{Chain, Plan, sample};
 
 const MOST_TOPICS: usize = 256;
 
@@ -51,8 +51,10 @@ pub(crate) fn sweep(
     fill_phi(plan, &by_topic[..width * LANES], phi);
 
     let tokens: u64 = chains.iter().map(|chain| chain.documents.tokens()).sum();
+    // A chunk must have enough of the sample to keep the lanes full.
+    let spread = usize::from(sample::ALL / plan.sample.now);
     let chunk_tokens =
-        (tokens as usize / (16 * rayon::current_num_threads())).clamp(1 << 13, 1 << 16);
+        (tokens as usize / (16 * rayon::current_num_threads())).clamp(spread << 13, spread << 16);
     let chunks = chains.iter_mut().flat_map(|chain| {
         let ranges = chain.documents.split(chunk_tokens, 1 << 16);
         Chunk::cut(
