@@ -38,9 +38,10 @@ impl Tally {
     #[inline]
     pub fn add(&mut self, label: u32, weight: f32) {
         let sum = &mut self.sums[label as usize];
-        if *sum == 0.0 {
-            self.met.push(label);
-        }
+        // Without a branch, which would often be mispredicted.
+        let length = self.met.len() + usize::from(*sum == 0.0);
+        self.met.push(label);
+        self.met.truncate(length);
         *sum += f64::from(weight);
     }
 
