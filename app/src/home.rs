@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
 use redian_engine::{Error, Result};
-use redian_model::layout;
+use redian_model::{layout, real_path};
 use serde::Serialize;
 
 use crate::problem::{Problem, Reply};
@@ -76,9 +76,7 @@ impl Run {
     /// The files that redian wrote in it. A link, which may lead anywhere, is none of them.
     pub fn files(&self) -> Vec<String> {
         let is_inside = |name: &String| {
-            self.path
-                .join(name)
-                .canonicalize()
+            real_path(&self.path.join(name))
                 .is_ok_and(|path| path.starts_with(&self.path) && path.is_file())
         };
         layout::drawn().filter(is_inside).collect()
@@ -92,7 +90,7 @@ impl Home {
             .or_else(usual)
             .ok_or_else(|| Error::usage("this system has no home folder; name one with --home"))?;
         let folder = fs::create_dir_all(&folder)
-            .and_then(|()| folder.canonicalize())
+            .and_then(|()| real_path(&folder))
             .map_err(Error::io("create", &folder))?;
         Ok(Self {
             uploads: Uploads::new(folder.join(uploads::FOLDER)),
@@ -110,7 +108,7 @@ impl Home {
 
     /// Adds a RUN from elsewhere to the list, and returns its id.
     pub fn remember(&self, run: &Path) -> Result<String> {
-        let path = run.canonicalize().map_err(Error::io("read", run))?;
+        let path = real_path(run).map_err(Error::io("read", run))?;
         let mut lines = self.recent();
         lines.retain(|line| Path::new(line) != path);
         lines.insert(0, path.to_string_lossy().into_owned());

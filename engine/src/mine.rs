@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use redian_coordinator::JobFolder;
 use redian_job::{Control, Event, Options, Result};
-use redian_model::StagedRun;
+use redian_model::{StagedRun, real_path};
 use redian_run::{Outcome, Request, claim, publish};
 use redian_train::LocalJob;
 
@@ -23,7 +23,7 @@ pub fn mine(
     let replaces_source = options
         .from
         .as_ref()
-        .is_some_and(|from| out.exists() && from.canonicalize().ok() == out.canonicalize().ok());
+        .is_some_and(|from| out.exists() && real_path(from).ok() == real_path(out).ok());
     let claim = replaces_source.then(|| claim(out, control)).transpose()?;
     let mut request = Request::new(inputs, Some(out), options, control)?;
     let pool = Arc::new(options.thread_pool()?);

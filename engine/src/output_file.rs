@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use redian_job::files::write_file;
 use redian_job::{Error, Result};
-use redian_model::StagedRun;
+use redian_model::{StagedRun, real_path};
 pub use redian_report::BYTE_ORDER_MARK;
 
 /// Lets `job` fill the file `out`, which appears when it is complete. `sources` are the files and
@@ -29,7 +29,7 @@ pub fn write_output(
     let (true, Some(folder), Some(name)) = (is_file, target.parent(), name) else {
         return Err(refuse("is not a plain file"));
     };
-    let holds = |source: &PathBuf| source.canonicalize().is_ok_and(|it| target.starts_with(it));
+    let holds = |source: &PathBuf| real_path(source).is_ok_and(|it| target.starts_with(it));
     if target.exists() && sources.iter().any(holds) {
         return Err(refuse("is read by this job"));
     }

@@ -86,9 +86,17 @@ fn a_table_larger_than_a_grpc_message() {
     cluster.ok(&format!("submit {job} --out remote"));
     mined.join().unwrap().succeeded();
     scratch.assert_same_results("local", "remote");
-    // gRPC's usual limit, which both ends of a worker's stream keep.
-    let plan_bytes = cluster.metric("redian_worker_sent_bytes_total{kind=\"sweep\"}");
-    assert!(plan_bytes > 4 << 20, "{plan_bytes}");
+    // gRPC's usual limit, which both ends of a worker's stream keep. The first counts and the
+    // trained model cross it uncompressed. The text is sent besides.
+    for (way, besides) in [
+        ("received", 0),
+        ("sent", scratch.read("wide.txt").len() as u64),
+    ] {
+        let bytes = cluster.metric(&format!(
+            "redian_worker_{way}_bytes_total{{kind=\"other\"}}"
+        ));
+        assert!(bytes > besides + (4 << 20), "{way}: {bytes}");
+    }
 }
 
 #[test]

@@ -77,7 +77,9 @@ fn cure(error: &io::Error) -> &'static str {
         ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem => {
             "; change its permissions, or choose another place"
         }
-        ErrorKind::NotFound | ErrorKind::NotADirectory => "; check the path",
+        ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::AlreadyExists => {
+            "; check the path"
+        }
         _ => "",
     }
 }

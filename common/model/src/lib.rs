@@ -31,6 +31,6 @@ pub use in_use::rename;
 pub use manifest::{Checksum, Manifest};
 pub use rows::{BLOCK_ROWS, Block, RowWriter, read_blocks};
 pub use saved::{FORMAT_VERSION, ModelWriter, SavedModel};
-pub use staging::StagedRun;
+pub use staging::{StagedRun, real_path};
 pub use themes::{GivenTheme, ThemeTerm, Themes};
 pub use workspace::discard_unfinished;

@@ -101,7 +101,7 @@ impl StagedRun {
 
     /// Refuses a file that the job reads, if a new RUN in `out` would replace or remove it.
     pub fn check_spared(out: &Path, input: &Path) -> Result<()> {
-        let (Ok(run), Ok(path)) = (out.canonicalize(), input.canonicalize()) else {
+        let (Ok(run), Ok(path)) = (real_path(out), real_path(input)) else {
             return Ok(());
         };
         let is_stored_paper = |within: &Path| {
@@ -252,14 +252,23 @@ fn unfit(out: &Path, reason: &'static str) -> Error {
     }
 }
 
+/// The path of something that exists, with links resolved where the drive can do that. Some virtual drives
+/// on Windows cannot.
+pub fn real_path(path: &Path) -> io::Result<PathBuf> {
+    match path.canonicalize() {
+        Err(_) if cfg!(windows) && path.exists() => std::path::absolute(path),
+        resolved => resolved,
+    }
+}
+
 fn resolve(out: &Path) -> io::Result<PathBuf> {
     let absolute = std::path::absolute(out)?;
     match (absolute.parent(), absolute.file_name()) {
         (Some(parent), Some(name)) if !absolute.try_exists()? => {
             fs::create_dir_all(parent)?;
-            Ok(parent.canonicalize()?.join(name))
+            Ok(real_path(parent)?.join(name))
         }
-        _ => absolute.canonicalize(),
+        _ => real_path(&absolute),
     }
 }
 
@@ -281,7 +290,7 @@ fn check_replaceable(out: &Path, target: &Path) -> Result<()> {
             "it holds other files, and only an earlier run is replaced; name a new folder with --out",
         ));
     }
-    let current = std::env::current_dir().and_then(fs::canonicalize);
+    let current = std::env::current_dir().and_then(|current| real_path(&current));
     if current.is_ok_and(|current| current == target) || is_mount_point(target) {
         return Err(unfit(
             out,

@@ -21,6 +21,8 @@ use crate::layout;
 const PREFIX: &str = ".redian-partial-";
 const LOCK: &str = "lock";
 const COMMIT: &str = "commit";
+/// Either of these two, until it is ready.
+const UNNAMED: &str = "unnamed";
 pub const NEW: &str = "new";
 pub const SCRATCH: &str = "scratch";
 pub const OLD: &str = "old";
@@ -58,11 +60,10 @@ impl Workspace {
             fs::create_dir(root.path().join(name))?;
         }
         // Locked before it gets its name, so that nobody takes the folder for abandoned.
-        let lock = tempfile::NamedTempFile::new_in(root.path())?;
+        let lock = File::create(root.path().join(UNNAMED))?;
         // Where the file system has no locks, nobody else can take this one either.
-        let _ = lock.as_file().try_lock();
-        let (lock, unnamed) = lock.keep()?;
-        rename(unnamed, root.path().join(LOCK))?;
+        let _ = lock.try_lock();
+        rename(root.path().join(UNNAMED), root.path().join(LOCK))?;
         let root = root.keep();
         lock_live().push(root.clone());
         Ok(Self {
@@ -82,11 +83,10 @@ impl Workspace {
     /// Moves the new files into the folder that holds the workspace, and removes the `stale` ones
     /// there. Once begun, this is finished by whoever next opens that folder.
     pub fn move_files_out(&self, stale: &[String]) -> io::Result<()> {
-        let mut commit = tempfile::NamedTempFile::new_in(&self.root)?;
+        let mut commit = File::create(self.join(UNNAMED))?;
         commit.write_all(stale.join("\n").as_bytes())?;
-        commit.as_file().sync_all()?;
-        let (_, unnamed) = commit.keep()?;
-        rename(unnamed, self.join(COMMIT))?;
+        commit.sync_all()?;
+        rename(self.join(UNNAMED), self.join(COMMIT))?;
         finish_commit(&self.root)
     }
 }

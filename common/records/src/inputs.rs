@@ -84,7 +84,10 @@ pub(crate) fn list(
                         .into(),
                 });
             }
-            let label = last_components(&path.canonicalize().map_err(failed)?, 1);
+            let label = last_components(
+                &(path.canonicalize().or_else(|_| std::path::absolute(path))).map_err(failed)?,
+                1,
+            );
             walk(path, several_folders.then_some(label), &mut files);
         } else {
             let name = if is_stdin {

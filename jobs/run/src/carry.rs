@@ -19,7 +19,9 @@ type Matches = BTreeMap<usize, usize>;
 pub fn log_for(run: &StagedRun, options: &Options, control: &Control) -> Log {
     let source = options.from.as_deref().unwrap_or(run.out());
     let warn = |text: String| control.emit(Event::Warning(text));
-    if options.from.is_some() && source.canonicalize().ok() != run.out().canonicalize().ok() {
+    if options.from.is_some()
+        && redian_model::real_path(source).ok() != redian_model::real_path(run.out()).ok()
+    {
         let replaced = OpenRun::new(run.out(), &Control::default())
             .map(|it| it.log.edits)
             .unwrap_or_default();

@@ -173,6 +173,6 @@ fn replay(
 }
 
 fn is_same(one: &Path, other: &Path) -> bool {
-    (one.canonicalize().ok())
-        .is_some_and(|one| other.canonicalize().is_ok_and(|other| one == other))
+    (redian_model::real_path(one).ok())
+        .is_some_and(|one| redian_model::real_path(other).is_ok_and(|other| one == other))
 }

@@ -127,10 +127,10 @@ fn a_wrong_delta_is_refused_and_changes_nothing() {
     let mut fit = Fit::new(&vec![vec![0, 0, 0]], 1, &for_sweeps(2, 1), 1);
     let before = fit.trainer.model();
     // One word and two topics; a block of five bytes whose row has two cells; the tokens; three draws;
-    // one document; no histograms.
+    // one document; no histograms; no joining documents.
     let zigzag = |change: i8| ((change << 1) ^ (change >> 7)) as u8;
     let delta = |a, b, tokens| {
-        Delta::from_bytes(&[1, 2, 5, 2, 0, zigzag(a), 0, zigzag(b), tokens, 3, 1, 0]).unwrap()
+        Delta::from_bytes(&[1, 2, 5, 2, 0, zigzag(a), 0, zigzag(b), tokens, 3, 1, 0, 0]).unwrap()
     };
     let cases = [
         (vec![delta(1, 1, 3)], "a word's changes do not sum to zero"),
