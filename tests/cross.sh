@@ -49,7 +49,8 @@ archive() {
 
 arm() {
     use_arm
-    cross_cargo test --locked --target $ARM --package redian-lda
+    # Whole fits of planted corpora take minutes in the emulator, and test no more of the kernels.
+    cross_cargo test --locked --target $ARM --package redian-lda -- --skip planted --skip sampled
     cross_cargo build --locked --target $ARM
     for kernel in neon scalar; do
         mines_alike "arm-$kernel" env REDIAN_SIMD=$kernel qemu-aarch64 "$cross/$ARM/debug/redian"
