@@ -62,7 +62,18 @@ fn assemble<'a>(
             sheet.write_string(0, 0, pointer)?;
         }
     }
-    workbook.save_to_buffer()
+    let mut bytes = workbook.save_to_buffer()?;
+    // Each entry names the system that packed it. With one for all, Windows gives the same bytes.
+    let mut archive = zip::ZipArchive::new(std::io::Cursor::new(&bytes))?;
+    let headers = (0..archive.len()).map(|index| {
+        archive
+            .by_index_raw(index)
+            .map(|entry| entry.central_header_start())
+    });
+    for header in headers.collect::<Result<Vec<_>, _>>()? {
+        bytes[header as usize + 5] = zip::System::Unix as u8;
+    }
+    Ok(bytes)
 }
 
 fn fill(sheet: &mut Worksheet, table: &Table) -> Result<(), XlsxError> {

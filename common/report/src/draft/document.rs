@@ -267,9 +267,10 @@ impl<'a> Document<'a> {
                 include_str!("../../templates/draft/settings.xml").to_owned(),
             ),
         ];
-        // With a fixed time, the same results give the same bytes.
+        // With a fixed time and system, the same results give the same bytes.
         let options = SimpleFileOptions::default()
             .last_modified_time(zip::DateTime::DEFAULT)
+            .system(zip::System::Unix)
             .compression_level(Some(3));
         let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
         for (name, xml) in parts {
