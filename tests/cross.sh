@@ -5,6 +5,7 @@
 #
 # The results are compared with those of target/release/redian, which the first step builds. With
 # REDIAN_DATA, they are compared on its papers/csl_cs.jsonl too. `archive` needs Docker.
+# WINDOWS_TESTS may name other end-to-end tests to run in Wine; if it is empty, all run.
 set -euo pipefail
 parts=${*:-workflow archive arm windows mac}
 cd "$(dirname "$0")/.."
@@ -89,11 +90,14 @@ C
     cmp edited/report.html served.html
     step "open serves the same report"
 
-    # A shell gets the help. Under the name of Explorer, its call stands for a double click.
-    wine cmd /c "${exe//\//\\}" &>help.log || true
+    wine "$exe" &>help.log || true
     grep --quiet Usage help.log || fail "a call without arguments gives no help"
-    cp "$WINEPREFIX/drive_c/windows/system32/cmd.exe" explorer.exe
-    WINEDLLOVERRIDES=winebrowser.exe=d REDIAN_HOME=home wine ./explorer.exe /c "${exe//\//\\}" >clicked 2>click.log &
+    # A parent of Explorer's name stands for a double click.
+    x86_64-w64-mingw32-gcc -x c - -o explorer.exe <<'C'
+#include <process.h>
+int main(int count, char **words) { return _spawnl(_P_WAIT, words[1], words[1], 0); }
+C
+    WINEDLLOVERRIDES=winebrowser.exe=d REDIAN_HOME=home wine ./explorer.exe "$exe" >clicked 2>click.log &
     wait_until grep --quiet http clicked
     step "a double click opens the app"
     wineserver --kill
