@@ -264,11 +264,11 @@ fn too_few_texts_leave_c_unchosen() {
 fn labels_that_differ_in_case_or_spaces_are_one_class() {
     let scratch = with_themes();
     scratch.write("more.csv", "text,label\ncoral,Sea\nreef, SEA \n");
-    scratch.write("folder/sea /atoll.txt", "atoll");
+    scratch.write("folder/ sea/atoll.txt", "atoll");
     let done = scratch.ok("classify train more.csv folder train.jsonl --out model");
     line(&done.stdout, "sea 33");
     assert!(done.stderr.contains("Saved 3 classes"));
-    let warning = "“SEA”, “Sea”, “sea”, “sea ” differ only in case or spaces, and count as “sea”";
+    let warning = "“ sea”, “SEA”, “Sea”, “sea” differ only in case or spaces, and count as “sea”";
     assert!(done.stderr.contains(warning), "{}", done.stderr);
     assert_eq!(scratch.accuracy("model more.csv folder"), 1.0);
 }

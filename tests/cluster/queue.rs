@@ -228,13 +228,12 @@ fn resume_fixture(name: &str) {
     let fixture = Path::new(env!("CARGO_MANIFEST_DIR"))
         .join("tests/fixtures")
         .join(name);
-    let copied = scratch
-        .program("cp")
-        .arg("-R")
-        .arg(fixture)
-        .arg("state")
-        .status();
-    assert!(copied.unwrap().success());
+    for (name, bytes) in scratch.files(fixture.to_str().unwrap()) {
+        match name.ends_with('/') {
+            true => fs::create_dir_all(scratch.path(&format!("state/{name}"))).unwrap(),
+            false => scratch.write(&format!("state/{name}"), bytes),
+        }
+    }
     assert!(scratch.path("state/jobs/3/work/checkpoint").exists());
     let cluster = Cluster::start(&scratch, "");
     cluster.coordinator.wait_for("running job=3");

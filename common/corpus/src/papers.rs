@@ -105,6 +105,13 @@ impl PaperWriter {
     }
 }
 
+/// The file must be closed before Windows removes its folder.
+impl Drop for PaperWriter {
+    fn drop(&mut self) {
+        let _ = self.compressing.take().map(JoinHandle::join);
+    }
+}
+
 /// Copies the compressed columns of `from` as they are, and adds `dropped`. `reason` is asked of
 /// each row in turn.
 pub fn add_reasons(
