@@ -40,6 +40,18 @@ pub(crate) fn lanes_of(values: impl ExactSizeIterator<Item = f64>) -> Vec<Lanes>
 /// A value for every `u16`, so that no index of a gather can be out of bounds.
 pub(crate) type Lookup = [f32; 1 << 16];
 
+/// An `f32` of 2²³ + n has the integer n in its lowest bits.
+const COUNTING_FLOAT: f32 = (1 << 23) as f32;
+
+/// The outcome of one draw for each lane.
+pub(crate) struct Draws {
+    /// A bit for each lane whose draw fell in one of its sums.
+    pub moving: u32,
+    /// Which sum each draw fell in, in the lowest bits, and how far into it.
+    pub lane: Lanes,
+    pub rest: Lanes,
+}
+
 /// A value of an implementing type is the proof that the CPU has its instructions.
 pub(crate) trait Simd: Copy {
     type Vector: Copy;
@@ -63,6 +75,60 @@ pub(crate) trait Simd: Copy {
     fn gather(self, values: &Lookup, indices: &[u16; LANES]) -> Self::Vector;
     /// A hint that the cache line at this address will soon be read. Any address will do.
     fn prefetch<T>(self, address: *const T);
+
+    #[inline(always)]
+    fn prefetch_row<const WIDTH: usize>(self, row: *const [[f32; LANES]; WIDTH]) {
+        (0..WIDTH).for_each(|vector| self.prefetch(row.cast::<Lanes>().wrapping_add(vector)));
+    }
+
+    /// Adds up the products of `a` and `b` into `total`. `running` gets every sum on the way but the last.
+    #[inline(always)]
+    fn sum_products<const WIDTH: usize>(
+        self,
+        a: &[[f32; LANES]],
+        b: &[[f32; LANES]; WIDTH],
+        running: &mut [Lanes; WIDTH],
+        total: &mut Lanes,
+    ) {
+        let mut sum = self.mul(self.load(&a[0]), self.load(&b[0]));
+        for vector in 1..WIDTH {
+            running[vector - 1] = self.store(sum);
+            sum = self.add(sum, self.mul(self.load(&a[vector]), self.load(&b[vector])));
+        }
+        *total = self.store(sum);
+    }
+
+    /// Lane i draws by `units[i]` among the sixteen weights of `sums[i]`, and then the weight `stay[i]`.
+    #[inline(always)]
+    fn draw(self, sums: &[Lanes; LANES], stay: &Lanes, units: &[f32; LANES]) -> Draws {
+        let mut up_to = self.transpose(sums);
+        for lane in 1..LANES {
+            up_to[lane] = self.add(up_to[lane - 1], up_to[lane]);
+        }
+        let others = up_to[LANES - 1];
+        // Leaving out a token that the table lacks may give less than nothing.
+        let (stay, zero) = (self.load(&stay.0), self.splat(0.0));
+        let all = self.add(others, self.select(self.at_most(stay, zero), zero, stay));
+        let point = self.mul(self.load(units), all);
+        // A binary search, in which `up_to[..half]` are the lanes still in question.
+        let (mut lane, mut before) = (self.splat(COUNTING_FLOAT), self.splat(0.0));
+        macro_rules! halve {
+            ($($half:literal)*) => {$(
+                let past = self.at_most(up_to[$half - 1], point);
+                lane = self.select(past, self.add(lane, self.splat($half as f32)), lane);
+                before = self.select(past, up_to[$half - 1], before);
+                for low in 0..$half {
+                    up_to[low] = self.select(past, up_to[low + $half], up_to[low]);
+                }
+            )*};
+        }
+        halve!(8 4 2 1);
+        Draws {
+            moving: !self.bits(self.at_most(others, point)),
+            lane: self.store(lane),
+            rest: self.store(self.sub(point, before)),
+        }
+    }
 }
 
 /// Work that is compiled once for each instruction set. `run` and all that it calls must be inlined.

@@ -16,12 +16,10 @@ use crate::chain::Chunk;
 use crate::clustered::cluster_prior;
 use crate::kernel::Topic;
 use crate::random::{Stream, Streams};
-use crate::simd::{LANES, Lanes, Simd, Vectorised};
+use crate::simd::{Draws, LANES, Lanes, Simd, Vectorised};
 
 /// Moves wait in a list until there are this many, so that the cache misses of counting them overlap.
 const MOVES_AT_ONCE: usize = 512;
-/// An `f32` of 2²³ + n has the integer n in its lowest bits.
-const COUNTING_FLOAT: f32 = (1 << 23) as f32;
 
 pub(super) struct Work<'a> {
     pub plan: &'a Plan,
@@ -66,15 +64,6 @@ struct Sampling<'a, const WIDTH: usize> {
     /// other topics' weights.
     stay: Lanes,
     sums: [Lanes; LANES],
-}
-
-/// The outcome of one draw for each lane.
-struct Draws {
-    /// A bit for each lane whose token leaves its topic.
-    moving: u32,
-    /// Which partial sum each draw fell in, added to [`COUNTING_FLOAT`], and how far into it.
-    lane: Lanes,
-    rest: Lanes,
 }
 
 impl<const WIDTH: usize> Vectorised for AtWidth<'_, WIDTH> {
@@ -229,12 +218,7 @@ impl<'a, const WIDTH: usize> Sampling<'a, WIDTH> {
             let own_topic = self.assignments[position] as u8;
             let phi = &self.phi[self.words[position] as usize];
             if let Some(&next) = self.words.get(position + 1) {
-                let row = self
-                    .phi
-                    .as_ptr()
-                    .wrapping_add(next as usize)
-                    .cast::<Lanes>();
-                (0..WIDTH).for_each(|vector| simd.prefetch(row.wrapping_add(vector)));
+                simd.prefetch_row(self.phi.as_ptr().wrapping_add(next as usize));
             }
             let own = usize::from(own_topic);
             let own_weight = std::mem::take(&mut state.weights[own]) + state.uncounted;
@@ -247,49 +231,17 @@ impl<'a, const WIDTH: usize> Sampling<'a, WIDTH> {
     #[inline(always)]
     fn weigh<S: Simd>(&mut self, simd: S) {
         for (state, sums) in self.lanes[..self.active].iter_mut().zip(&mut self.sums) {
-            let (weights, phi) = (state.weights.as_chunks::<LANES>().0, state.phi);
-            let mut sum = simd.mul(simd.load(&weights[0]), simd.load(&phi[0]));
-            for vector in 1..WIDTH {
-                state.running[vector - 1] = simd.store(sum);
-                sum = simd.add(
-                    sum,
-                    simd.mul(simd.load(&weights[vector]), simd.load(&phi[vector])),
-                );
-            }
-            *sums = simd.store(sum);
+            let weights = state.weights.as_chunks::<LANES>().0;
+            simd.sum_products(weights, state.phi, &mut state.running, sums);
             state.weights[usize::from(state.own_topic)] = state.own_weight;
         }
     }
 
     #[inline(always)]
     fn draw<S: Simd>(&mut self, simd: S) -> Draws {
-        let mut up_to = simd.transpose(&self.sums);
-        for lane in 1..LANES {
-            up_to[lane] = simd.add(up_to[lane - 1], up_to[lane]);
-        }
-        let others = up_to[LANES - 1];
-        // Leaving out a token that the table lacks may give less than nothing.
-        let (stay, zero) = (simd.load(&self.stay.0), simd.splat(0.0));
-        let all = simd.add(others, simd.select(simd.at_most(stay, zero), zero, stay));
-        let point = simd.mul(simd.load(&self.streams.units()), all);
-        // A binary search, in which `up_to[..half]` are the lanes still in question.
-        let (mut lane, mut before) = (simd.splat(COUNTING_FLOAT), simd.splat(0.0));
-        macro_rules! halve {
-            ($($half:literal)*) => {$(
-                let past = simd.at_most(up_to[$half - 1], point);
-                lane = simd.select(past, simd.add(lane, simd.splat($half as f32)), lane);
-                before = simd.select(past, up_to[$half - 1], before);
-                for low in 0..$half {
-                    up_to[low] = simd.select(past, up_to[low + $half], up_to[low]);
-                }
-            )*};
-        }
-        halve!(8 4 2 1);
-        Draws {
-            moving: !simd.bits(simd.at_most(others, point)) & ((1 << self.active) - 1),
-            lane: simd.store(lane),
-            rest: simd.store(simd.sub(point, before)),
-        }
+        let mut draws = simd.draw(&self.sums, &self.stay, &self.streams.units());
+        draws.moving &= (1 << self.active) - 1;
+        draws
     }
 
     /// Gives the lowest lane in `draws.moving` its new topic.
