@@ -228,6 +228,8 @@ fn resume_fixture(name: &str) {
     let fixture = Path::new(env!("CARGO_MANIFEST_DIR"))
         .join("tests/fixtures")
         .join(name);
+    // A build for Wine has this path without its drive.
+    let fixture = std::path::absolute(fixture).unwrap();
     for (name, bytes) in scratch.files(fixture.to_str().unwrap()) {
         match name.ends_with('/') {
             true => fs::create_dir_all(scratch.path(&format!("state/{name}"))).unwrap(),
