@@ -11,11 +11,11 @@ PARTS = {
     "race": race.run,
     "threads": scale.threads,
     "memory": scale.memory,
-    "growth": scale.growth,
     "stopping": scale.stopping,
     "text": pipeline.text,
     "infer": pipeline.infer,
     "whole": pipeline.whole,
+    "default": pipeline.default_job,
 }
 
 
@@ -23,6 +23,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="bench/run.sh", description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="see docs/performance.md")
     parser.add_argument("--redian", type=Path, required=True, help="a release binary")
+    parser.add_argument("--before", type=Path, help="an earlier release's binary, to race too")
     parser.add_argument("--mallet", type=Path, required=True, help="MALLET's conda environment")
     parser.add_argument("--out", type=Path, required=True, help="for the tables and the plot")
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))

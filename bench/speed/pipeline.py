@@ -96,3 +96,20 @@ def whole(setting: Setting) -> str:
         return timed(partial(script, threads))
 
     return compare(setting, "jieba and gensim", peer, redian, setting.threads)
+
+
+def default_job(setting: Setting) -> str:
+    """All of `mine` on the ACL papers, against tomotopy's 200 sweeps at K=100, both on two threads."""
+    theirs, own = [], []
+    for seed in setting.seeds:
+        model = tomotopy_model(Job(corpus.load(setting, "acl"), 100, 2, seed))
+        theirs.append(timed(partial(model.train, 200, workers=2)))
+        own.append(ours.mine(setting, setting.data / "papers/acl.jsonl.gz", "--threads 2"))
+    seconds = median(run.whole_seconds for run in own)
+    row: dict[str, object] = {
+        "tomotopy, s": f"{median(theirs):.1f}",
+        "redian, s": f"{seconds:.1f}",
+        "Ratio": f"{seconds / median(theirs):.2f}",
+        "Peak MB": f"{median(run.peak_bytes for run in own) / 1e6:.0f}",
+    }
+    return markdown([row])

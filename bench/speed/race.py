@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cache
 from statistics import mean, median
 
@@ -158,6 +158,9 @@ def run(setting: Setting) -> str:
             results["redian"] = climb(setting, jobs, results[race.peer])
             curves = {n: [(p.seconds, p.perplexity) for p in r.curve] for n, r in results.items()}
             panels[title] = plot.Panel(mark, curves)
+            if setting.before:
+                earlier = replace(setting, redian=setting.before)
+                results["redian, before"] = climb(earlier, jobs, results[race.peer])
             if ours.has_avx512(setting):
                 sweeps = results["redian"].curve[-1].sweeps
                 results["redian, AVX2"] = run_redian(setting, jobs, sweeps, "avx2")

@@ -1,4 +1,4 @@
-"""redian against itself: more threads, more text and more sweeps."""
+"""redian against itself: more threads, more words and more sweeps."""
 
 import random
 from concurrent.futures import ThreadPoolExecutor
@@ -68,21 +68,6 @@ def memory(setting: Setting) -> str:
             for name, run in runs.items()
         ]
     )
-
-
-def growth(setting: Setting) -> str:
-    """The ACL tokens once, and ten times over."""
-    texts = corpus.load(setting, "acl")
-    tenfold = corpus.write(setting.scratch / "tenfold.txt", texts.train * 10)
-    flags = f"{ours.FIXED_PRIORS} --topics 100 --sweeps {SWEEPS}"
-    small, large = (ours.mine(setting, path, flags) for path in (texts.path, tenfold))
-    more_bytes = (large.peak_bytes - small.peak_bytes) / (9 * texts.tokens)
-    row: dict[str, object] = {
-        "Training time a token": f"{large.train_seconds / small.train_seconds / 10 - 1:+.0%}",
-        "Whole time a token": f"{large.whole_seconds / small.whole_seconds / 10 - 1:+.0%}",
-        "Bytes for each further token": f"{more_bytes:.1f}",
-    }
-    return markdown([row])
 
 
 def stopping(setting: Setting) -> str:

@@ -12,6 +12,7 @@ BETA = 0.01
 class Setting:
     data: Path
     redian: Path
+    before: Path | None
     mallet: Path
     out: Path
     scratch: Path

@@ -30,7 +30,7 @@ pub(crate) fn spool(
     control.emit(Event::Stage(Stage::Read));
     let mut spool = Spool::for_papers(scratch, &request.spec, keeps_corpus)?;
     spool.remove_notices(request.spec.removes_notices(request.options().keep_notices));
-    request.read(control, |input| match input {
+    request.read_alongside(control, |input| match input {
         Input::Paper(paper) => Ok(spool.paper(paper)?),
         Input::Dropped(dropped) => Ok(spool.dropped(&dropped)?),
     })?;

@@ -2,6 +2,7 @@
 
 use std::error::Error;
 use std::fmt;
+use std::net::IpAddr;
 use std::time::Duration;
 
 use subtle::ConstantTimeEq;
@@ -136,6 +137,13 @@ impl Dialer {
         &self.url
     }
 
+    /// Whether the coordinator is on this machine.
+    pub fn is_local(&self) -> bool {
+        let host = self.endpoint.uri().host().unwrap_or_default();
+        let address = host.trim_matches(['[', ']']).parse::<IpAddr>();
+        host == "localhost" || address.is_ok_and(|address| address.is_loopback())
+    }
+
     /// What went wrong, for a person.
     pub fn explain(&self, status: &Status) -> String {
         let url = &self.url;
@@ -187,6 +195,19 @@ mod tests {
             assert!(url(wrong).is_err(), "{wrong}");
         }
         assert!(Dialer::new("http://hub", None, Some(b"")).is_err());
+    }
+
+    #[test]
+    fn only_a_loopback_address_is_local() {
+        let is_local = |text| Dialer::new(text, None, None).unwrap().is_local();
+        assert_eq!(
+            ["localhost:9", "127.0.0.2", "[::1]"].map(is_local),
+            [true; 3]
+        );
+        assert_eq!(
+            ["hub", "192.0.2.1", "localhost.example"].map(is_local),
+            [false; 3]
+        );
     }
 
     #[test]

@@ -6,6 +6,7 @@ use redian_proto::v1::submit_request::Part;
 use redian_proto::v1::workers_client::WorkersClient;
 use redian_proto::v1::*;
 use tokio_stream::wrappers::ReceiverStream;
+use tonic::codec::CompressionEncoding;
 use tonic::{Code, Request, Status};
 use tonic_reflection::pb::v1 as reflection;
 
@@ -115,6 +116,25 @@ async fn a_job_of_two_fits_gives_the_rankings_of_mine() {
         column(&scratch.table("fetched/documents.csv"), "id")[..2],
         ["1", "2"]
     );
+}
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 1)]
+async fn an_upload_may_be_compressed_and_its_messages_are_limited_as_they_unpack() {
+    let scratch = Scratch::with_planted();
+    let cluster = Cluster::start(&scratch, "");
+    let submit = async |lines: &str| {
+        let parts = [settings(&[2]), records(lines), end()].map(message);
+        let mut jobs = JobsClient::new(dial(&cluster)).send_compressed(CompressionEncoding::Zstd);
+        jobs.submit(tokio_stream::iter(parts)).await
+    };
+    assert_eq!(
+        submit("a b\nc d\ne f").await.unwrap().get_ref().documents,
+        3
+    );
+    let refused = submit(&"a".repeat(MAX_MESSAGE_BYTES + 1))
+        .await
+        .unwrap_err();
+    assert!(refused.message().contains("limit"), "{refused}");
 }
 
 #[tokio::test(flavor = "multi_thread", worker_threads = 1)]

@@ -4,6 +4,7 @@ mod description;
 mod link;
 mod pinned;
 mod state;
+mod themes;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;

@@ -6,14 +6,14 @@ use std::sync::Arc;
 use bytes::Bytes;
 use rayon::prelude::*;
 use redian_lda::{
-    BACKGROUND, Chain, Documents, InstructionSet, ModelKind, Plan, Sampler, Settings, Split, Table,
+    Chain, Documents, InstructionSet, ModelKind, Plan, Sampler, Settings, Split, Table,
 };
 use redian_proto::{Broadcast, Outcome, ShardSize, Task, Work, frames};
 use redian_text::{Encoder, Lexicon, Segmented, Segmenter, Sentences, Survey};
-use redian_themes::ThemeStart;
 use redian_types::{Record, TokenIds};
 
 use crate::description::Describer;
+use crate::themes::ThemeClusters;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
@@ -26,6 +26,7 @@ pub struct JobState {
     kind: ModelKind,
     fit: Option<(Settings, Option<Split>)>,
     sampler: Sampler,
+    themes: Option<ThemeClusters>,
     model: Option<Describer>,
     /// A shard is in one of these two. Texts are never kept.
     segmented: BTreeMap<u64, Vec<Segmented>>,
@@ -47,6 +48,7 @@ impl JobState {
             kind: ModelKind::default(),
             fit: None,
             sampler: Sampler::new(instructions),
+            themes: None,
             model: None,
             segmented: BTreeMap::new(),
             documents: BTreeMap::new(),
@@ -221,18 +223,15 @@ impl JobState {
 
     fn start(&mut self, shards: &[u64], attached: &[Bytes]) -> Result<Outcome> {
         let (settings, split) = known(&self.fit, "fit")?;
-        let themes = attached
-            .get(shards.len())
-            .map(|bytes| redian_model::decode(bytes));
-        let themes: Option<ThemeStart> = themes.transpose()?;
+        let documents = held(&self.documents, shards)?;
+        let encoded = attached.get(shards.len());
+        let themes = encoded.map(|encoded| ThemeClusters::of(encoded, self.themes.take()));
+        self.themes = themes.transpose()?;
+        let clusters = (self.themes.as_mut()).map(|themes| themes.topics(shards, &documents));
         let start = |(index, all): (usize, &Arc<Documents>)| {
             let documents =
                 split.map_or_else(|| all.clone(), |split| split.training_part(all).into());
-            let clusters = themes.as_ref().map(|themes| {
-                let texts = (0..all.len()).map(|it| all.get(it));
-                let clusters = themes.clusters(shards[index], texts).into_iter();
-                Vec::from_iter(clusters.map(|cluster| cluster.map_or(BACKGROUND, |it| it + 1)))
-            });
+            let clusters = clusters.as_ref().map(|of| of[index].clone());
             let saved = attached.get(index).filter(|bytes| !bytes.is_empty());
             let saved = saved.map(|bytes| {
                 bytes
@@ -252,7 +251,6 @@ impl JobState {
                 }
             })
         };
-        let documents = held(&self.documents, shards)?;
         let chains: Result<Vec<_>> = documents.into_par_iter().enumerate().map(start).collect();
         self.chains.extend(shards.iter().copied().zip(chains?));
         Ok(Outcome::Done)

@@ -197,11 +197,11 @@ fn themes_of(view: &RunView, namer: &Namer, mut drawn: Drawn) -> (PeriodThemes, 
         vec![BTreeMap::<usize, u64>::new(); profiles.len()],
         labels.len() as u64,
     );
-    for ((_, topic, words), label) in drawn.papers.into_iter().zip(labels) {
-        counts.add(
-            &TopicCounts(Vec::from_iter(label.map(|label| (label as u16 + 1, 1.0)))),
-            words,
-        );
+    let of_label =
+        |label: &Option<u32>| TopicCounts(Vec::from_iter(label.map(|it| (it as u16 + 1, 1.0))));
+    let themes = Vec::from_iter(labels.iter().map(of_label));
+    counts.add((themes.iter()).zip(drawn.papers.iter().map(|paper| &paper.2[..])));
+    for ((_, topic, _), label) in drawn.papers.into_iter().zip(labels) {
         label
             .into_iter()
             .for_each(|label| *topics[label as usize].entry(topic).or_default() += 1);

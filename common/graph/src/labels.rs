@@ -23,7 +23,9 @@ pub fn sizes(labels: &[u32]) -> Vec<usize> {
 /// Sums positive weights by label. Emptying it takes only as long as filling it did.
 pub struct Tally {
     sums: Vec<f64>,
+    /// The first `count` are the labels with a sum. There is room for one more.
     met: Vec<u32>,
+    count: usize,
 }
 
 impl Tally {
@@ -31,7 +33,8 @@ impl Tally {
     pub fn new(bound: usize) -> Self {
         Self {
             sums: vec![0.0; bound],
-            met: Vec::new(),
+            met: vec![0; bound + 1],
+            count: 0,
         }
     }
 
@@ -39,9 +42,8 @@ impl Tally {
     pub fn add(&mut self, label: u32, weight: f32) {
         let sum = &mut self.sums[label as usize];
         // Without a branch, which would often be mispredicted.
-        let length = self.met.len() + usize::from(*sum == 0.0);
-        self.met.push(label);
-        self.met.truncate(length);
+        self.met[self.count] = label;
+        self.count += usize::from((*sum == 0.0) & (weight > 0.0));
         *sum += f64::from(weight);
     }
 
@@ -54,7 +56,8 @@ impl Tally {
     #[inline]
     pub fn drain(&mut self) -> impl Iterator<Item = (u32, f64)> {
         let sums = &mut self.sums;
-        (self.met.drain(..)).map(|label| (label, std::mem::take(&mut sums[label as usize])))
+        let met = &self.met[..std::mem::take(&mut self.count)];
+        (met.iter()).map(|&label| (label, std::mem::take(&mut sums[label as usize])))
     }
 
     /// Empties it, and returns the label with the largest sum; of equals, the first that was met.

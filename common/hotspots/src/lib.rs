@@ -48,7 +48,8 @@ pub use passes::PASSES;
 pub use periods::{InPeriod, Period, Periods};
 pub use phrases::{PairCounts, PairWords, Phrase};
 pub use ranking::{
-    Ranking, STABLE_IN_RESAMPLES, TINY_DOCUMENTS, background_topic, rank, reserved_background,
+    Ranking, STABLE_IN_RESAMPLES, TINY_DOCUMENTS, background_topic, hottest_first, rank,
+    reserved_background,
 };
 pub use replicates::Replicates;
 pub use similarity::best_matches;

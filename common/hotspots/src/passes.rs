@@ -101,11 +101,12 @@ pub struct Statistics {
 }
 
 /// `reserved` is the topic that training made the background, if it made one. A `given` background
-/// is taken without a search.
+/// is taken without a search. Without `scores_years`, only the whole corpus has divergences.
 pub fn run<I: Iterator<Item = Result<Block<DocumentRow>, E>>, E: From<Error>>(
     model: &TopicModel,
     reserved: Option<usize>,
     given: Option<usize>,
+    scores_years: bool,
     mut documents: impl FnMut() -> Result<I, E>,
 ) -> Result<Statistics, E> {
     let topics = model.topics();
@@ -116,6 +117,11 @@ pub fn run<I: Iterator<Item = Result<Block<DocumentRow>, E>>, E: From<Error>>(
         Ok(())
     })?;
 
+    let sets = |row: &DocumentRow| {
+        [None]
+            .into_iter()
+            .chain(row.year.filter(|_| scores_years).map(Some))
+    };
     let scorers = first_pass.totals.iter();
     let scorers: BySet<_> = scorers
         .map(|(&set, sums)| (set, Scorer::new(sums)))

@@ -7,7 +7,7 @@ use redian_model::{Block, Choice, DocumentRow, Error, Fitted, SavedModel, Themes
 use serde::{Deserialize, Serialize};
 
 use crate::Namer;
-use crate::order::{self, RankBy};
+use crate::order::{self, Falling, RankBy, SortKey};
 use crate::time::OverTime;
 use crate::words::{best_words, is_phrase, probable_words};
 use crate::{Burst, Coverage, Hotspot, NoTrends, Period, Phrase, Year};
@@ -66,6 +66,27 @@ pub struct Ranking {
 /// Ranks a saved model's topics by how distinct they are.
 pub fn rank(saved: &SavedModel) -> redian_model::Result<Ranking> {
     Ranking::of(saved, || saved.documents())
+}
+
+/// The topics other than the background, in the order of the `heat_rank` that [`rank`] gives, at a
+/// part of its cost.
+pub fn hottest_first(saved: &SavedModel) -> redian_model::Result<Vec<usize>> {
+    let (model, reserved) = (&saved.fitted().model, reserved_background(saved));
+    let found = passes::run(model, reserved, None, false, || saved.documents())?;
+    let (totals, recent) = (
+        &found.first_pass.totals[&None],
+        OverTime::new(&found).recent,
+    );
+    let words = best_words(model, saved.fitted().pipeline.words(), 1, |_, _| true);
+    let mut topics = Vec::from_iter((0..model.topics()).filter(|&it| it != found.background));
+    topics.sort_by_key(|&topic| SortKey {
+        background: false,
+        is_empty: words[topic].is_empty(),
+        tiny: totals.strongest_in[topic] < TINY_DOCUMENTS,
+        measure: Falling(recent[topic].heat(totals.share(topic), found.jsd[&None][topic])),
+        topic,
+    });
+    Ok(topics)
 }
 
 /// The topic that training made the background, if it made one.
@@ -133,7 +154,7 @@ impl Ranking {
         let reserved = themes.map(|_| usize::from(BACKGROUND));
         let mut words = best_words(model, vocabulary, WORDS, |_, _| true);
         let entries = &fitted.vocabulary[..model.words().min(fitted.vocabulary.len())];
-        let mut found = passes::run(model, reserved, background, documents)?;
+        let mut found = passes::run(model, reserved, background, true, documents)?;
         let (background, totals) = (found.background, &found.first_pass.totals[&None]);
         let time = OverTime::new(&found);
         let is_term = |word: u32| {

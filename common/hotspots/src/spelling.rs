@@ -2,6 +2,9 @@
 //!
 //! The papers' titles and keywords show the usual spelling. A first capital alone does not count, since many titles give every word one.
 
+use std::hash::BuildHasher;
+
+use foldhash::quality::FixedState;
 use foldhash::{HashMap, HashSet};
 use redian_types::is_han;
 
@@ -12,7 +15,16 @@ pub struct Speller<'a>(HashSet<&'a str>);
 
 /// How often each spelling was seen.
 #[derive(Default)]
-pub struct Spellings(HashMap<String, u64>);
+pub struct Spellings {
+    /// Those with an inner capital.
+    marked: HashMap<String, u64>,
+    /// The others, by a hash of their lower case, since most words are such and none is shown.
+    plain: HashMap<u64, u64>,
+}
+
+fn hash(lower: &str) -> u64 {
+    FixedState::default().hash_one(lower)
+}
 
 fn ends_a_word(character: char) -> bool {
     !character.is_alphanumeric() || is_han(character)
@@ -38,48 +50,43 @@ impl<'a> Speller<'a> {
     pub fn count<'t>(&self, texts: impl Iterator<Item = &'t str>) -> Spellings {
         let is_not_all_capitals =
             |text: &&str| text.contains(char::is_lowercase) || is_chinese(text);
-        let mut seen = HashMap::<&str, u64>::default();
-        let mut lower = String::new();
+        let (mut seen, mut lower) = (Spellings::default(), String::new());
         for word in texts.filter(is_not_all_capitals).flat_map(words) {
             word.clone_into(&mut lower);
             lower.make_ascii_lowercase();
-            if self.0.contains(lower.as_str()) {
-                *seen.entry(word).or_default() += 1;
+            if !has_inner_capital(word) {
+                *seen.plain.entry(hash(&lower)).or_default() += 1;
+            } else if self.0.contains(lower.as_str()) {
+                *seen.marked.entry(word.to_owned()).or_default() += 1;
             }
         }
-        Spellings(
-            seen.into_iter()
-                .map(|(word, count)| (word.to_owned(), count))
-                .collect(),
-        )
+        seen
     }
 }
 
 impl Spellings {
     pub fn merge(&mut self, other: Self) {
-        for (word, count) in other.0 {
-            *self.0.entry(word).or_default() += count;
+        for (word, count) in other.marked {
+            *self.marked.entry(word).or_default() += count;
+        }
+        for (word, count) in other.plain {
+            *self.plain.entry(word).or_default() += count;
         }
     }
 
     /// The names, with inner capitals in each word that is mostly written so.
     pub fn apply(&self, names: &[String]) -> Vec<String> {
         let mut by_word = HashMap::<String, Vec<(u64, &str)>>::default();
-        for (spelling, &count) in &self.0 {
+        for (spelling, &count) in &self.marked {
             let word = by_word.entry(spelling.to_ascii_lowercase()).or_default();
             word.push((count, spelling));
         }
         let usual = |word: &str| {
-            let seen = by_word.get(word)?;
-            let marked = seen
-                .iter()
-                .filter(|(_, spelling)| has_inner_capital(spelling));
-            let count = |(count, _): &(u64, &str)| *count;
-            let is_most = 2 * marked.clone().map(count).sum::<u64>() > seen.iter().map(count).sum();
-            marked
-                .max()
-                .filter(|_| is_most)
-                .map(|(_, spelling)| *spelling)
+            let marked = by_word.get(word)?;
+            let plain = self.plain.get(&hash(word)).copied().unwrap_or(0);
+            let is_most = marked.iter().map(|(count, _)| count).sum::<u64>() > plain;
+            let commonest = marked.iter().max().filter(|_| is_most);
+            commonest.map(|(_, spelling)| *spelling)
         };
         let respell = |name: &String| {
             let mut respelled = String::new();

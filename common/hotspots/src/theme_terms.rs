@@ -1,6 +1,7 @@
 //! The terms that set a theme's papers apart from the rest, by G² (Dunning, 1993).
 
 use foldhash::HashMap;
+use rayon::prelude::*;
 use redian_lda::{BACKGROUND, TopicCounts};
 use redian_model::ThemeTerm;
 
@@ -12,7 +13,7 @@ pub struct ThemeTermCounts {
     /// By topic. The background has the papers that have no theme.
     papers: Vec<u64>,
     by_topic: Vec<HashMap<u32, u64>>,
-    by_word: Vec<u64>,
+    words: usize,
 }
 
 impl ThemeTermCounts {
@@ -20,31 +21,42 @@ impl ThemeTermCounts {
         Self {
             papers: vec![0; topics],
             by_topic: vec![HashMap::default(); topics],
-            by_word: vec![0; words],
+            words,
         }
     }
 
-    /// Counts a paper under its strongest topic other than the background.
-    pub fn add(&mut self, topics: &TopicCounts, mut words: Vec<u32>) {
-        let themes = topics.0.iter().rev().filter(|cell| cell.0 != BACKGROUND);
-        let strongest = themes.max_by(|a, b| a.1.total_cmp(&b.1));
-        let topic = usize::from(strongest.map_or(BACKGROUND, |cell| cell.0));
-        words.sort_unstable();
-        words.dedup();
-        self.papers[topic] += 1;
-        for word in words {
-            self.by_word[word as usize] += 1;
-            *self.by_topic[topic].entry(word).or_default() += 1;
+    /// Counts each paper's words under its strongest topic other than the background.
+    pub fn add<'a>(&mut self, papers: impl IntoIterator<Item = (&'a TopicCounts, &'a [u32])>) {
+        // A theme's papers are counted together, so that its counts stay in the cache.
+        let mut by_topic = vec![Vec::new(); self.papers.len()];
+        for (topics, words) in papers {
+            let themes = topics.0.iter().rev().filter(|cell| cell.0 != BACKGROUND);
+            let strongest = themes.max_by(|a, b| a.1.total_cmp(&b.1));
+            let topic = usize::from(strongest.map_or(BACKGROUND, |cell| cell.0));
+            self.papers[topic] += 1;
+            by_topic[topic].push(words);
         }
+        let all = self.by_topic.par_iter_mut().zip(by_topic);
+        all.for_each(|(counts, papers)| {
+            let mut words = Vec::new();
+            for paper in papers {
+                paper.clone_into(&mut words);
+                words.sort_unstable();
+                words.dedup();
+                (words.iter()).for_each(|&word| *counts.entry(word).or_default() += 1);
+            }
+        });
     }
 
     /// By topic, the best first. Only terms that are commoner in the theme than elsewhere.
     pub fn best(&self) -> Vec<Vec<ThemeTerm>> {
         let all: u64 = self.papers.iter().sum();
+        let mut by_word = vec![0; self.words];
+        (self.by_topic.iter().flatten()).for_each(|(&word, count)| by_word[word as usize] += count);
         let of_topic = |(topic, counts): (usize, &HashMap<u32, u64>)| {
             let own = self.papers[topic];
             let term = |(&word, &documents): (&u32, &u64)| {
-                let everywhere = self.by_word[word as usize];
+                let everywhere = by_word[word as usize];
                 let elsewhere = everywhere - documents;
                 // A theme that has every paper is set apart by nothing, and gets its commonest terms.
                 let is_telling = own == all || documents * (all - own) > elsewhere * own;
@@ -60,7 +72,7 @@ impl ThemeTermCounts {
             terms.truncate(TERMS);
             terms
         };
-        self.by_topic.iter().enumerate().map(of_topic).collect()
+        self.by_topic.par_iter().enumerate().map(of_topic).collect()
     }
 }
 
@@ -94,7 +106,7 @@ mod tests {
             };
             // The background outweighs every theme, and word 0 is in every paper.
             let topics = TopicCounts(vec![(0, 9.0), (theme, 2.0)]);
-            counts.add(&topics, if has_word { vec![0, 1, 1] } else { vec![0, 2] });
+            counts.add([(&topics, if has_word { &[0, 1, 1][..] } else { &[0, 2] })]);
         }
         let cells: [(f64, f64); 4] = [(8.0, 110.0), (2.0, 190.0), (3.0, 220.0), (17.0, 380.0)];
         let expected: f64 = cells

@@ -16,7 +16,7 @@ pub struct OverTime {
     pub growth: Result<Vec<Growth>, NoTrends>,
     pub recent: Vec<Recent>,
     pub stages: Option<Vec<(Stage, f64)>>,
-    /// By year, and then by topic.
+    /// By year, and then by topic. Empty if the years were not scored.
     pub yearly: Vec<Vec<InYear>>,
 }
 
@@ -35,8 +35,13 @@ impl OverTime {
             let least = coverage.least_documents.max(THIN_DOCUMENTS);
             stage::of_topics(&by_year[coverage.skipped..], least)
         });
-        let yearly = (by_year.iter())
-            .map(|&(year, totals)| in_year(totals, &found.jsd[&Some(year)], found.background));
+        let yearly = by_year.iter().filter_map(|&(year, totals)| {
+            Some(in_year(
+                totals,
+                found.jsd.get(&Some(year))?,
+                found.background,
+            ))
+        });
         Self {
             // Years that are too few for a trend say nothing of heat either.
             recent: heat::recent(all, if growth.is_ok() { &by_year } else { &[] }),

@@ -8,6 +8,11 @@ use crate::{Documents, Error, ModelKind, Settings};
 
 /// A document starts in a few random topics and not in all, so that words which occur together start together.
 const STARTING_TOPICS: usize = 3;
+/// The part of the tokens that start in a random topic of their word instead. With many topics, or
+/// in short texts, a word takes long to gather in a few topics by itself.
+const BY_WORD_OF_MANY_TOPICS: f32 = 0.7;
+const BY_WORD_IN_SHORT_TEXT: f32 = 0.5;
+const SHORT_TEXT_TOKENS: usize = 16;
 
 /// One shard's assignments under one fit: a topic for each token.
 #[derive(Debug)]
@@ -29,7 +34,19 @@ impl Chain {
             let mut stream = Stream::new(settings.seed, 0, documents.number(index));
             let topics: [u16; STARTING_TOPICS] =
                 std::array::from_fn(|_| stream.below(settings.topics) as u16);
-            let draw = || topics[stream.below(STARTING_TOPICS)];
+            let by_word = match documents.kind() {
+                ModelKind::Sentence => 0.0,
+                _ if !dense::suits(settings.topics) => BY_WORD_OF_MANY_TOPICS,
+                _ if documents.get(index).len() <= SHORT_TEXT_TOKENS => BY_WORD_IN_SHORT_TEXT,
+                _ => 0.0,
+            };
+            let mut words = documents.get(index).iter();
+            let draw = || match words.next() {
+                Some(&word) if by_word > 0.0 && stream.unit() < by_word => {
+                    Stream::new(settings.seed, u32::MAX, word.into()).below(settings.topics) as u16
+                }
+                _ => topics[stream.below(STARTING_TOPICS)],
+            };
             documents.assign(index, draw, &mut assignments);
         }
         Self::new(documents, settings.topics, assignments)

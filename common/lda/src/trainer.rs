@@ -8,7 +8,7 @@ use crate::error::{Error, ensure};
 use crate::kernel::dense;
 use crate::priors::{Histograms, Priors};
 use crate::rows::Rows;
-use crate::sample::{ALL, Sample};
+use crate::sample::{ALL, Sample, Schedule};
 use crate::segments::more_smoothing;
 use crate::settings::PRIOR_RANGE;
 use crate::warm_up::{WarmUp, look_ahead};
@@ -98,19 +98,34 @@ impl Trainer {
 
     /// In a corpus of a few words, chance may leave every token in the background.
     fn lacks_themes(&self) -> bool {
-        self.state.is_clustered && self.table.totals[usize::from(BACKGROUND)] == self.table.tokens()
+        self.state.is_clustered && self.table.totals[usize::from(BACKGROUND)] == self.tokens()
     }
 
     fn warm_up(&self) -> WarmUp {
         let mut warm_up = WarmUp::of(&self.settings);
         if self.state.is_clustered {
             warm_up.sweeps = 0;
+            return warm_up;
         }
-        let (tokens, state) = (self.tokens(), &self.state);
-        if dense::suits(self.table.topics()) && (state.sweeps_done == 0 || state.draws == tokens) {
-            warm_up = warm_up.sampled(&self.settings, tokens, state.documents);
+        if self.draws_tokens() {
+            warm_up = warm_up.on_tokens(&self.settings, self.tokens());
         }
-        warm_up
+        match self.least_sample(Schedule::WARM_UP, warm_up.sweeps) {
+            Some(_) => warm_up.sampled(&self.settings),
+            None => warm_up,
+        }
+    }
+
+    /// False once a sweep has shown that the model draws whole segments.
+    fn draws_tokens(&self) -> bool {
+        self.state.sweeps_done == 0 || self.state.draws == self.tokens()
+    }
+
+    fn least_sample(&self, schedule: Schedule, sweeps: u32) -> Option<u8> {
+        let topics = self.table.topics();
+        schedule
+            .least(sweeps, topics, self.tokens(), self.state.documents)
+            .filter(|_| dense::suits(topics) && self.draws_tokens())
     }
 
     fn tokens(&self) -> u64 {
@@ -120,7 +135,14 @@ impl Trainer {
 
     /// What the next sweep draws.
     fn sample(&self) -> Sample {
-        let now = self.warm_up().sample(self.state.sweeps_done + 1);
+        let (schedule, sweeps) = match self.state.is_clustered {
+            true => (Schedule::FROM_CLUSTERS, self.settings.sweeps.unwrap_or(0)),
+            false => (Schedule::WARM_UP, self.warm_up().sweeps),
+        };
+        let due = schedule.due(self.state.sweeps_done + 1, sweeps);
+        let now = self
+            .least_sample(schedule, sweeps)
+            .map_or(ALL, |least| least.max(due));
         match self.state.waiting {
             Some((before, _)) => Sample {
                 before,

@@ -6,13 +6,12 @@
 //! - Topics drift the same way for many sweeps. So a sweep samples against where the counts are heading: the
 //!   last change is added once more (Nesterov's momentum).
 //!
-//! On a large corpus, most of the warm-up also draws only a [sample](crate::sample) of the documents.
+//! On a large corpus both are stronger, and most of the warm-up draws only a [sample](crate::sample) of the documents.
 //!
 //! Every fit ends with plain sweeps, under its own priors and its true counts.
 
 use crate::priors::Priors;
 use crate::rows::{Block, Rows};
-use crate::sample::ALL;
 use crate::settings::PRIOR_RANGE;
 use crate::{Settings, Table};
 
@@ -38,24 +37,23 @@ const SMOOTHING: (f64, f64) = (0.15, 0.1);
 const WITH_MOMENTUM: f64 = 0.9;
 /// The largest α is raised to at most this many times the others.
 const MOST_RATIO: f64 = 8.0;
-/// The fractions of the warm-up up to which one, two and four eighths of the documents are drawn.
-const SAMPLED_UNTIL: [(u8, f64); 3] = [(1, 0.4), (2, 0.75), (4, 0.88)];
-/// A shorter warm-up would leave the last documents no time to settle.
-const LEAST_SWEEPS_TO_SAMPLE: u32 = 25;
-/// A sample has at least so many tokens and documents for each topic, and for 80 topics if there are fewer.
-const SAMPLE_FOR_A_TOPIC: (u64, u64) = (5000, 60);
-/// A warm-up that samples has its own usual sweeps, starting Σα, starting smoothing and momentum. They gave no gain on
-/// small corpora.
+/// A corpus is large from so many tokens for each topic, counting 80 topics if there are fewer.
+const LARGE_FOR_A_TOPIC: u64 = 4000;
+/// The smoothing and the momentum of a large corpus. They gave no gain on small ones.
+const LARGE_SMOOTHING: (f64, f64) = (0.6, 0.2);
+const LARGE_MOMENTUM: f64 = 1.3;
+/// Where Σα starts on a large corpus, if sweeps draw a sample or a fixed α ends the schedule.
+const LARGE_ALPHA: f64 = 0.3;
+/// Many topics take longer to shed that smoothing, so one sweep in so many is plain.
+const PLAIN_ONE_IN: u32 = 6;
+/// The usual sweeps of a warm-up that samples.
 const SAMPLED_SWEEPS: u32 = 120;
-const SAMPLED_ALPHA: f64 = 0.3;
-const SAMPLED_SMOOTHING: f64 = 0.3;
-const SAMPLED_MOMENTUM: f64 = 1.25;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct WarmUp {
     pub sweeps: u32,
-    /// The eighths of the documents that it starts on.
-    least_sample: u8,
+    is_large: bool,
+    samples: bool,
     is_alpha_fixed: bool,
 }
 
@@ -67,39 +65,31 @@ impl WarmUp {
         };
         Self {
             sweeps: settings.sweeps.map_or(USUAL_SWEEPS, within),
-            least_sample: ALL,
+            is_large: false,
+            samples: false,
             is_alpha_fixed: !settings.learn_alpha,
         }
     }
 
-    /// On a sample, if the corpus is large enough. `documents` is zero until the first sweep has counted them.
-    pub fn sampled(self, settings: &Settings, tokens: u64, documents: u64) -> Self {
-        let suffices = |&eighths: &u8| {
-            let for_a_topic =
-                |all: u64| all / u64::from(ALL / eighths) / settings.topics.max(80) as u64;
-            self.sweeps >= LEAST_SWEEPS_TO_SAMPLE
-                && for_a_topic(tokens) >= SAMPLE_FOR_A_TOPIC.0
-                && (documents == 0 || for_a_topic(documents) >= SAMPLE_FOR_A_TOPIC.1)
-        };
-        let mut sizes = SAMPLED_UNTIL.into_iter().map(|(eighths, _)| eighths);
-        sizes.find(suffices).map_or(self, |least_sample| Self {
+    /// For LDA on so many tokens.
+    pub fn on_tokens(mut self, settings: &Settings, tokens: u64) -> Self {
+        self.is_large = tokens / settings.topics.max(80) as u64 >= LARGE_FOR_A_TOPIC;
+        if let Some(all) = settings.sweeps
+            && self.is_large
+            && settings.topics > MANY_TOPICS
+        {
+            self.sweeps = self.sweeps.min(all - all / PLAIN_ONE_IN);
+        }
+        self
+    }
+
+    /// For a fit whose early sweeps draw a sample.
+    pub fn sampled(self, settings: &Settings) -> Self {
+        Self {
             sweeps: settings.sweeps.map_or(SAMPLED_SWEEPS, |_| self.sweeps),
-            least_sample,
+            samples: true,
             ..self
-        })
-    }
-
-    fn samples(self) -> bool {
-        self.least_sample < ALL
-    }
-
-    /// The eighths of the documents that a sweep draws.
-    pub fn sample(self, sweep: u32) -> u8 {
-        let is_within =
-            |&(_, until): &(u8, f64)| f64::from(sweep) <= f64::from(self.sweeps) * until;
-        let due = SAMPLED_UNTIL.into_iter().find(is_within);
-        due.map_or(ALL, |(eighths, _)| eighths)
-            .max(self.least_sample)
+        }
     }
 
     /// The annealed priors for a sweep, numbered from 1. α keeps its proportions, except that its
@@ -110,14 +100,14 @@ impl WarmUp {
             widen_background(&mut annealed.alpha);
             let mut scale = tokens as f64 / documents as f64 / annealed.alpha.iter().sum::<f64>();
             let mut schedule = ALPHA_SCHEDULE;
-            if self.samples() {
-                schedule.0 = SAMPLED_ALPHA;
-            }
             if self.is_alpha_fixed {
                 if annealed.alpha.len() > MANY_TOPICS && ALPHA_SCHEDULE.1 * scale < 1.0 {
                     schedule = (ALPHA_START_OF_MANY, (1.0 / scale).min(ALPHA_SCHEDULE.0));
                 }
                 scale *= (1.0 / (ALPHA_SCHEDULE.1 * scale)).clamp(LEAST_SCALE, 1.0);
+            }
+            if self.samples || (self.is_large && schedule != ALPHA_SCHEDULE) {
+                schedule.0 = LARGE_ALPHA;
             }
             scale *= geometric(schedule, sweep, self.sweeps).unwrap_or(schedule.1);
             for alpha in &mut annealed.alpha {
@@ -128,21 +118,17 @@ impl WarmUp {
     }
 
     pub fn smoothing(self, sweep: u32) -> f64 {
-        let first = if self.samples() {
-            SAMPLED_SMOOTHING
+        let schedule = if self.is_large {
+            LARGE_SMOOTHING
         } else {
-            SMOOTHING.0
+            SMOOTHING
         };
-        geometric((first, SMOOTHING.1), sweep, self.sweeps).unwrap_or(0.0)
+        geometric(schedule, sweep, self.sweeps).unwrap_or(0.0)
     }
 
     /// How much of the last change a sweep adds to the counts.
     pub fn momentum(self, sweep: u32) -> Option<f64> {
-        let part = if self.samples() {
-            SAMPLED_MOMENTUM
-        } else {
-            1.0
-        };
+        let part = if self.is_large { LARGE_MOMENTUM } else { 1.0 };
         (f64::from(sweep) <= f64::from(self.sweeps) * WITH_MOMENTUM).then_some(part)
     }
 }

@@ -178,7 +178,9 @@ impl<T: Copy + Default + std::ops::AddAssign> Counter<T> {
         self.texts.lines.iter().zip(self.sums.iter().copied())
     }
 
-    pub(crate) fn into_counted(self) -> Counted<T> {
+    pub(crate) fn into_counted(mut self) -> Counted<T> {
+        self.texts.lines.0.shrink_to_fit();
+        self.sums.shrink_to_fit();
         Counted {
             texts: self.texts.lines,
             sums: self.sums,

@@ -179,8 +179,10 @@ fn detect(sample: &str) -> Lang {
                 | "from"
         )
     };
-    let count = words().count();
-    if ascii > other && 10 * words().filter(is_english).count() > count {
+    let (count, english) = words().fold((0, 0), |(count, english), word| {
+        (count + 1, english + usize::from(is_english(&word)))
+    });
+    if ascii > other && 10 * english > count {
         return Lang::Eng;
     }
     let mut hits = [0; STOP_LISTS.len()];

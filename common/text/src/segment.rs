@@ -127,21 +127,20 @@ impl Segmenter {
             }
             ends.push([shard.stream.len(), shard.stops.len()]);
         }
-        shard.stream.shrink_to_fit();
-        shard.stops.shrink_to_fit();
         shard.capitals.resize(shard.pieces.len(), 0);
         Segmented {
             first_number,
             pieces: shard.pieces.lines().clone(),
-            capitals: shard.capitals,
+            // Copies fit the gaps in the heap, while shrinking in place would leave new ones.
+            capitals: shard.capitals.clone(),
             keywords: keywords.into_counted(),
             with_keywords,
             compounds: shard.compounds.into_counted(),
             definitions: shard.definitions.into_counted(),
             languages: languages.into_counted(),
             removed: removed.into_counted(),
-            stream: shard.stream,
-            stops: shard.stops,
+            stream: shard.stream.clone(),
+            stops: shard.stops.clone(),
             ends,
         }
     }

@@ -58,17 +58,21 @@ impl ThemeStart {
         first: u64,
         documents: impl Iterator<Item = &'a [u32]>,
     ) -> Vec<Option<u16>> {
-        let mut cosines = Tally::new(self.clusters);
+        let mut cosines = vec![0.0; self.clusters];
         let cluster = |(number, words): (u64, &[u32])| {
             if let Ok(place) = self.sampled.binary_search_by_key(&number, |paper| paper.0) {
                 return Some(self.sampled[place].1);
             }
+            cosines.fill(0.0);
             for (word, weight) in tf_idf(words, &self.idf) {
                 for &(cluster, theirs) in &self.centroids[word as usize] {
-                    cosines.add(cluster, weight * theirs);
+                    cosines[cluster as usize] += weight * theirs;
                 }
             }
-            cosines.take_heaviest().map(|cluster| cluster as u16)
+            let nearest = (0..self.clusters).max_by(|&a, &b| cosines[a].total_cmp(&cosines[b]));
+            nearest
+                .filter(|&cluster| cosines[cluster] > 0.0)
+                .map(|cluster| cluster as u16)
         };
         (first..).zip(documents).map(cluster).collect()
     }

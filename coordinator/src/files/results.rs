@@ -94,13 +94,13 @@ impl JobFolder {
         let (mut counts, mut token_ids) = (ThemeTermCounts::new(topics, words), self.token_ids()?);
         let count = |block: Result<Vec<Option<TopicCounts>>>| {
             let block = block?;
+            let mut papers = Vec::with_capacity(block.len());
             for (topics, ids) in block.iter().zip(&mut token_ids) {
                 let mut known = ids?.words;
                 known.retain(|&word| (word as usize) < words);
-                if let Some(topics) = topics {
-                    counts.add(topics, known);
-                }
+                papers.extend(topics.as_ref().map(|topics| (topics, known)));
             }
+            counts.add(papers.iter().map(|(topics, words)| (*topics, &words[..])));
             Ok(block)
         };
         // An update keeps the numbers that the themes have.
@@ -119,11 +119,8 @@ impl JobFolder {
 
         let saved = SavedModel::open(&unnumbered)?;
         let mut numbers = vec![BACKGROUND; topics];
-        let mut hotspots = redian_hotspots::rank(&saved)?.hotspots;
-        hotspots.retain(|hotspot| hotspot.topic != usize::from(BACKGROUND));
-        hotspots.sort_by_key(|hotspot| hotspot.heat_rank);
-        for (hotspot, number) in hotspots.iter().zip(1..) {
-            numbers[hotspot.topic] = number;
+        for (topic, number) in redian_hotspots::hottest_first(&saved)?.into_iter().zip(1..) {
+            numbers[topic] = number;
         }
         saved.write_renumbered(&numbers, folder)?;
         std::fs::remove_dir_all(&unnumbered).at("remove", &unnumbered)

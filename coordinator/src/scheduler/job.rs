@@ -1,26 +1,25 @@
 //! A job as a series of rounds, each of which needs one result for every shard.
 //! Nothing here knows who does the work.
 
-use std::collections::BTreeMap;
+mod fits;
+mod text;
+
 use std::mem::{discriminant, replace};
 use std::sync::Arc;
 
 use bytes::Bytes;
-use redian_hotspots::{PairCounts, diversity};
 use redian_lda::{CorpusSize, Split, Table, TopicModel, Trainer};
-use redian_model::{Choice, Fitted, TermInYear, Themes};
-use redian_proto::{Broadcast, Fit, JobSpec, Outcome, ShardSize, Topics, Work};
+use redian_model::Themes;
+use redian_proto::{Broadcast, Fit, JobSpec, Outcome, ShardSize, Work};
 use redian_text::{Learner, Lexicon, Pipeline};
 
-use super::memory;
 use super::messages::{
-    Action, Cadence, Checkpoint, Notice, Order, Phase, Policy, Prepared, Scope, Vocabulary,
+    Action, Checkpoint, Notice, Order, Phase, Policy, Prepared, Scope, Vocabulary,
 };
-use super::plan::{Next, Purpose, Step, TrainingPlan, Trial};
-use super::round::{Describing, Expected, Round, Scoring, Sweeping};
+use super::plan::{Purpose, Step, TrainingPlan};
+use super::round::{Expected, Round, Sweeping};
 use super::slots::Held;
 use super::themes::ThemeFinder;
-use crate::BareModel;
 
 /// Why a round could not be closed.
 pub enum Halt {
@@ -317,273 +316,8 @@ impl Job {
         self.broadcasts.push((self.round_number, broadcast));
     }
 
-    fn finish_text(
-        &mut self,
-        learner: Learner,
-        policy: &Policy,
-        actions: &mut Vec<Action>,
-    ) -> Result<Round, Halt> {
-        let learned = learner.finish().map_err(|e| Halt::Refused(e.to_string()))?;
-        let warnings = learned
-            .warning
-            .into_iter()
-            .chain(learned.pipeline.findings().warnings());
-        actions.extend(warnings.map(|text| Action::Notify(Notice::Warning(text))));
-        let mut settings = self.spec.text.clone();
-        if !settings.pretokenized {
-            (settings.min_df, settings.max_df) = (Some(learned.min_df), Some(learned.max_df));
-        }
-        let vocabulary = Vocabulary {
-            settings,
-            pipeline: Arc::new(learned.pipeline),
-            entries: Arc::new(learned.entries),
-        };
-        self.adopt(vocabulary.clone());
-        let saves_tokens = self.scope.saves_tokens || self.theme_finder.is_some();
-        if !saves_tokens && policy.checkpoints != Cadence::Never {
-            actions.push(Action::SaveVocabulary(vocabulary));
-        }
-        Ok(self.first_round_on_words(saves_tokens, actions))
-    }
-
-    fn first_round_on_words(&self, saves_tokens: bool, actions: &mut Vec<Action>) -> Round {
-        if !saves_tokens {
-            return self.encode_round();
-        }
-        actions.push(Action::BeginDraft);
-        Round::SaveTokens
-    }
-
-    fn adopt(&mut self, vocabulary: Vocabulary) {
-        let learned = vocabulary.pipeline.words().len();
-        self.size.words = self.scope.given_words.unwrap_or(learned);
-        let needs_graph = |fit: &Fit| fit.starts_from_themes() || fit.chooses_by_themes();
-        if self.spec.fits.iter().any(needs_graph) {
-            let earlier = self.spec.fits[0].earlier.clone();
-            self.theme_finder = Some(ThemeFinder::new(self.records(), &vocabulary, earlier));
-        }
-        self.broadcasts.clear();
-        self.broadcast(Broadcast::Pipeline(
-            vocabulary.pipeline.clone(),
-            self.spec.model,
-        ));
-        self.vocabulary = Some(vocabulary);
-    }
-
-    fn encode_round(&self) -> Round {
-        Round::Encode(self.shard_sizes.clone())
-    }
-
-    /// Refuses, before any is trained, a fit that the corpus or the machine cannot carry.
-    fn measure(&mut self, policy: &Policy, actions: &mut Vec<Action>) -> Result<(), String> {
-        self.size.documents = self.shard_sizes.iter().map(|size| size.documents).sum();
-        self.size.tokens = self.shard_sizes.iter().map(|size| size.tokens).sum();
-        for fit in &self.spec.fits {
-            let topics = fit.topics.named().into_iter().fold(2, usize::max);
-            // Only a ranking needs a document and a word for each topic.
-            if !self.bare {
-                self.size.check(topics).map_err(|error| error.to_string())?;
-            }
-            memory::check_machine(&self.size, topics, policy)?;
-        }
-        if self.size.tokens == 0 {
-            return Err(
-                "no word is left after filtering; loosen the cuts with --min-df 1 --max-df 1"
-                    .into(),
-            );
-        }
-        let warning = match self.records().saturating_sub(self.size.documents) {
-            _ if self.bare || self.scope.omits_dropped => return Ok(()),
-            0 => return Ok(()),
-            1 => "1 record has no word left after filtering; see dropped.csv".into(),
-            n => format!("{n} records have no word left after filtering; see dropped.csv"),
-        };
-        actions.push(Action::Notify(Notice::Warning(warning)));
-        Ok(())
-    }
-
     fn fit(&self) -> &Fit {
         &self.spec.fits[self.plan.fit as usize]
-    }
-
-    fn next_fit(&mut self, policy: &Policy, actions: &mut Vec<Action>) -> Result<Round, Halt> {
-        let next = self.plan.fit + 1;
-        if next as usize == self.spec.fits.len() {
-            return Ok(Round::Over);
-        }
-        self.plan = TrainingPlan::of_fit(next);
-        if let Some(finder) = &mut self.theme_finder {
-            finder.found = None;
-        }
-        self.next_step(policy, actions)
-    }
-
-    /// Goes on after the plan has advanced.
-    fn next_step(&mut self, policy: &Policy, actions: &mut Vec<Action>) -> Result<Round, Halt> {
-        if policy.checkpoints != Cadence::Never {
-            actions.push(Action::SaveCourse(self.plan.clone()));
-        }
-        (self.sweep, self.sweep_limit, self.checkpoint) = (0, 0, None);
-        self.begin_step(policy, actions)
-    }
-
-    fn begin_step(&mut self, policy: &Policy, actions: &mut Vec<Action>) -> Result<Round, Halt> {
-        let is_model = |broadcast: &Broadcast| matches!(broadcast, Broadcast::Model(_));
-        self.broadcasts
-            .retain(|(_, broadcast)| !is_model(broadcast));
-        let fit = self.fit_by_graph(actions);
-        if self.scope.only_prepares
-            && let Some((topics, choice)) = self.plan.choose_topics(&fit, &self.size).break_value()
-        {
-            let choice = choice.or_else(|| self.choice_by_graph(&[], 0.0));
-            self.prepared = self.vocabulary.take().map(|vocabulary| Prepared {
-                vocabulary,
-                topics,
-                choice,
-            });
-            return Ok(Round::Over);
-        }
-        let step = match self.plan.next(&fit, &self.size) {
-            Next::Train(step) => step,
-            Next::Describe(result) if self.bare => {
-                let vocabulary = self.vocabulary.as_ref().expect("fits follow the text");
-                let model = BareModel {
-                    words: vocabulary.pipeline.words().to_vec(),
-                    model: Arc::unwrap_or_clone(result.model),
-                    sweeps: result.sweeps,
-                };
-                actions.push(Action::WriteBare(self.plan.fit, Box::new(model)));
-                return self.next_fit(policy, actions);
-            }
-            Next::Describe(result) => {
-                self.broadcast(Broadcast::Model(result.model.clone()));
-                actions.push(Action::BeginDraft);
-                return Ok(Round::Describe(Box::new(Describing {
-                    result,
-                    cooccurrence: None,
-                    terms: BTreeMap::new(),
-                    pairs: PairCounts::default(),
-                })));
-            }
-        };
-        memory::check_machine(&self.size, step.settings.topics, policy).map_err(Halt::Refused)?;
-        if let Some(finder) = &mut self.theme_finder
-            && fit.starts_from_themes()
-            && step.purpose != Purpose::Trial
-        {
-            finder.find(&fit, Some(step.settings.topics));
-        }
-        self.step = Some(step.clone());
-        let measured = self.sample.as_ref().map(|(split, _)| *split);
-        if let Some(split) = step.split.filter(|&split| Some(split) != measured) {
-            return Ok(Round::Measure(split, self.shard_sizes.clone()));
-        }
-        self.broadcast(Broadcast::Fit(step.settings, step.split));
-        Ok(Round::Count(Vec::new()))
-    }
-
-    /// The present fit, with the K that the graph gives if the graph is to choose it.
-    fn fit_by_graph(&mut self, actions: &mut Vec<Action>) -> Fit {
-        let mut fit = self.fit().clone();
-        if let Some(finder) = self
-            .theme_finder
-            .as_mut()
-            .filter(|_| fit.chooses_by_themes())
-        {
-            let is_new = finder.found.is_none();
-            let found = finder.find(&fit, None);
-            if is_new && fit.earlier.is_none() && (!found.are_clusters || found.topics == 2) {
-                let warning = "the papers do not fall into groups, so they are all one theme; add papers or their abstracts, or force a number of topics with --topics";
-                actions.push(Action::Notify(Notice::Warning(warning.into())));
-            }
-            (fit.seeds, fit.topics) = (Some(fit.seeds()), Topics::One(found.topics));
-        }
-        fit
-    }
-
-    fn choice_by_graph(&self, coherence: &[f64], diversity: f64) -> Option<Choice> {
-        let found = self.theme_finder.as_ref()?.found.as_ref()?;
-        let choice = || Choice::by_graph(found.topics, found.themes.papers, coherence, diversity);
-        // An update goes on from a K that may have been given.
-        (self.fit().chooses_by_themes() && found.themes.resolution.is_some()).then(choice)
-    }
-
-    fn train(
-        &mut self,
-        trainer: Box<Trainer>,
-        policy: &Policy,
-        actions: &mut Vec<Action>,
-    ) -> Result<Round, Halt> {
-        self.sweep = trainer.sweeps_done();
-        self.sweep_limit = trainer.sweep_limit();
-        if let Some(plan) = trainer.plan() {
-            let plan = plan.into();
-            return Ok(Round::Sweep(
-                Sweeping { trainer, plan },
-                Vec::new(),
-                Vec::new(),
-            ));
-        }
-        let Some(split) = self.step.as_ref().and_then(|step| step.split) else {
-            self.plan.add_model(trainer.model(), self.sweep);
-            return self.next_step(policy, actions);
-        };
-        let model = Arc::new(trainer.model());
-        self.broadcast(Broadcast::Model(model.clone()));
-        Ok(Round::Score(Scoring {
-            model,
-            split,
-            completions: BTreeMap::new(),
-            cooccurrence: None,
-        }))
-    }
-
-    fn finish_trial(&mut self, scoring: Scoring) {
-        let sizes = trained_sizes(&self.step, &self.sample, &self.shard_sizes);
-        let coherence = scoring.cooccurrence.expect("a job has a shard").coherence();
-        self.plan.add_trial(Trial {
-            topics: scoring.model.topics(),
-            trained_on: sizes.iter().map(|size| size.documents).sum(),
-            completions: scoring.completions.into_values().flatten().collect(),
-            coherence: coherence.iter().sum::<f64>() / coherence.len() as f64,
-            diversity: diversity(&scoring.model),
-        });
-    }
-
-    fn finish_fit(&mut self, describing: Describing, actions: &mut Vec<Action>) {
-        let vocabulary = self.vocabulary.as_ref().expect("fits follow the text");
-        let result = describing.result;
-        let cell = |((word, year), documents)| TermInYear {
-            word,
-            year,
-            documents,
-        };
-        let coherence = describing
-            .cooccurrence
-            .expect("a job has a shard")
-            .coherence();
-        let choice =
-            (result.choice).or_else(|| self.choice_by_graph(&coherence, diversity(&result.model)));
-        let fitted = Fitted {
-            kind: self.spec.model,
-            pipeline: (*vocabulary.pipeline).clone(),
-            vocabulary: vocabulary.entries.to_vec(),
-            text_settings: vocabulary.settings.clone(),
-            settings: self.fit().settings(result.model.topics()),
-            model: Arc::unwrap_or_clone(result.model),
-            sweeps: result.sweeps,
-            coherence,
-            choice,
-            stability: result.stability,
-            terms_by_year: describing.terms.into_iter().map(cell).collect(),
-            phrases: describing.pairs.best(),
-            embedded: None,
-        };
-        let found = self.theme_finder.as_ref().and_then(|it| it.found.as_ref());
-        self.written_themes = found
-            .filter(|_| self.fit().starts_from_themes())
-            .map(|it| it.themes.clone());
-        actions.push(Action::WriteModel(self.plan.fit, Box::new(fitted)));
     }
 }
 

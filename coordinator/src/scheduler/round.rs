@@ -44,7 +44,7 @@ pub struct Describing {
     pub result: FitResult,
     pub cooccurrence: Option<Cooccurrence>,
     /// Documents, by word and year.
-    pub terms: BTreeMap<(u32, i32), u64>,
+    pub terms: Vec<BTreeMap<i32, u64>>,
     pub pairs: PairCounts,
 }
 
@@ -141,7 +141,7 @@ impl Round {
                 add(&mut sum.cooccurrence, cooccurrence);
                 sum.pairs = std::mem::take(&mut sum.pairs).plus(pairs);
                 for cell in terms {
-                    let documents = sum.terms.entry((cell.word, cell.year)).or_default();
+                    let documents = sum.terms[cell.word as usize].entry(cell.year).or_default();
                     *documents = documents.saturating_add(cell.documents);
                 }
                 let drafts = each.zip(topics);

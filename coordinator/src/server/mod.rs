@@ -28,6 +28,7 @@ use redian_proto::v1::workers_server::WorkersServer;
 use tokio::net::TcpListener;
 use tokio::sync::oneshot;
 use tokio::task::JoinHandle;
+use tonic::codec::CompressionEncoding;
 use tonic::service::interceptor::InterceptedService;
 use tonic::transport::server::TcpIncoming;
 use tonic::transport::{Identity, Server, ServerTlsConfig};
@@ -193,7 +194,9 @@ async fn listen(
     let parts = config.hosting.map(parts).map(PartsServer::new);
     let corpora = CorporaServer::new(CorpusService(queue.clone()));
     let jobs = JobService::new(queue, runner.clone(), config.max_upload_bytes, threads);
-    let jobs = JobsServer::new(jobs).max_decoding_message_size(net::MAX_MESSAGE_BYTES);
+    let jobs = JobsServer::new(jobs)
+        .accept_compressed(CompressionEncoding::Zstd)
+        .max_decoding_message_size(net::MAX_MESSAGE_BYTES);
     let workers = WorkersServer::new(WorkerService::new(runner.clone(), config.lease));
     let (reporter, health) = tonic_health::server::health_reporter();
     reporter.set_serving::<JobsServer<JobService>>().await;

@@ -10,6 +10,7 @@ use redian_proto::v1::{self, Job, JobRequest, ListRequest, State};
 use tokio::runtime::Runtime;
 use tokio::time::{sleep, timeout};
 use tonic::Status;
+use tonic::codec::CompressionEncoding;
 use tonic_health::pb::HealthCheckRequest;
 use tonic_health::pb::health_check_response::ServingStatus;
 use tonic_health::pb::health_client::HealthClient;
@@ -117,6 +118,14 @@ impl Client {
     /// A new connection, since the last may be to a coordinator that is gone.
     pub(crate) fn jobs(&self) -> JobsClient<Connection> {
         JobsClient::new(self.dialer.dial()).max_decoding_message_size(2 * net::MAX_MESSAGE_BYTES)
+    }
+
+    /// [`Self::jobs`], compressing what it sends. Within one machine that would only cost time.
+    pub(crate) fn jobs_for_upload(&self) -> JobsClient<Connection> {
+        match self.dialer.is_local() {
+            true => self.jobs(),
+            false => self.jobs().send_compressed(CompressionEncoding::Zstd),
+        }
     }
 
     pub(crate) fn corpora(&self) -> CorporaClient<Connection> {

@@ -31,7 +31,7 @@ impl<'a> Upload<'a> {
     fn begin(client: &'a Client) -> Self {
         let (parts, stream) = mpsc::channel(2);
         let _context = client.runtime.enter();
-        let mut jobs = client.jobs();
+        let mut jobs = client.jobs_for_upload();
         let reply = tokio::spawn(async move { jobs.submit(ReceiverStream::new(stream)).await });
         Self {
             client,

@@ -2,15 +2,19 @@
 
 use std::ops::ControlFlow;
 use std::path::PathBuf;
+use std::sync::mpsc;
 
 use redian_records::{Dropped, Item, Paper, ReadOptions, Record, Summary};
 
-use crate::{Control, Event, Result};
+use crate::{Control, Error, Event, Result};
 
 pub const RECORDS_AN_EVENT: u64 = 1024;
 /// A batch ends at this many records a thread, or this much text in all.
 const BATCH_RECORDS: usize = 4096;
 const BATCH_BYTES: usize = 32 << 20;
+/// Inputs go to another thread so many at a time, or sooner with this much text.
+const PASSED_INPUTS: usize = 256;
+const PASSED_BYTES: usize = 1 << 20;
 
 /// What the inputs hold at one place.
 #[allow(clippy::large_enum_variant, reason = "nearly all are papers")]
@@ -52,6 +56,41 @@ pub fn for_each_input(
     });
     outcome?;
     Ok(summary?)
+}
+
+/// Runs `read` here, and `each` on its inputs, in order, on another thread of the pool if it has one.
+pub fn alongside(
+    read: impl FnOnce(&mut dyn FnMut(Input) -> Result<()>) -> Result<()>,
+    mut each: impl FnMut(Input) -> Result<()> + Send,
+) -> Result<()> {
+    if rayon::current_num_threads() == 1 {
+        return read(&mut each);
+    }
+    let mut taken = Ok(());
+    let outcome = rayon::in_place_scope(|scope| {
+        let (sender, batches) = mpsc::sync_channel::<Vec<Input>>(2);
+        scope.spawn(|_| taken = batches.into_iter().flatten().try_for_each(each));
+        // Sending fails only if `each` has, whose error is then the one that is returned.
+        let send = |batch| sender.send(batch).map_err(|_| Error::Cancelled);
+        let (mut batch, mut bytes) = (Vec::new(), 0);
+        read(&mut |input| {
+            if let Input::Paper(paper) = &input {
+                bytes += text_bytes(&paper.record) + paper.details.bytes();
+            }
+            batch.push(input);
+            if batch.len() < PASSED_INPUTS && bytes < PASSED_BYTES {
+                return Ok(());
+            }
+            bytes = 0;
+            send(std::mem::take(&mut batch))
+        })?;
+        send(batch)
+    });
+    taken.and(outcome)
+}
+
+fn text_bytes(record: &Record) -> usize {
+    record.title.len() + record.r#abstract.len() + record.text.len()
 }
 
 /// Passes over broken records, of which the reader warns.
@@ -102,7 +141,7 @@ impl<F: FnMut(&[Record]) -> Result<()>> Batches<F> {
     }
 
     pub fn push(&mut self, record: Record) -> Result<()> {
-        self.bytes += record.title.len() + record.r#abstract.len() + record.text.len();
+        self.bytes += text_bytes(&record);
         self.batch.push(record);
         if self.batch.len() >= BATCH_RECORDS * rayon::current_num_threads()
             || self.bytes >= BATCH_BYTES
@@ -125,4 +164,60 @@ pub fn without_text(Dropped { id, .. }: Dropped) -> Option<Record> {
         id,
         ..Record::default()
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Reads `count` records and then `ends`, where taking the record `refused` fails.
+    fn taken(
+        threads: usize,
+        count: usize,
+        ends: Result<()>,
+        refused: usize,
+    ) -> (usize, Result<()>) {
+        let read = |pass_on: &mut dyn FnMut(Input) -> Result<()>| {
+            for number in 0..count {
+                let id = number.to_string();
+                pass_on(Input::Paper(
+                    Record {
+                        id,
+                        ..Record::default()
+                    }
+                    .into(),
+                ))?;
+            }
+            ends
+        };
+        let mut next = 0;
+        let each = |input| {
+            assert!(matches!(input, Input::Paper(paper) if paper.record.id == next.to_string()));
+            if next == refused {
+                return Err(Error::Failed("the disk is full".into()));
+            }
+            next += 1;
+            Ok(())
+        };
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+        let outcome = pool.unwrap().install(|| alongside(read, each));
+        (next, outcome)
+    }
+
+    #[test]
+    fn inputs_are_taken_in_order_and_either_side_s_error_ends_the_other() {
+        for threads in [1, 2] {
+            for count in [0, PASSED_INPUTS, 10 * PASSED_INPUTS + 1] {
+                let (done, outcome) = taken(threads, count, Ok(()), usize::MAX);
+                assert!(done == count && outcome.is_ok());
+            }
+            let (done, outcome) = taken(threads, 100 * PASSED_INPUTS, Ok(()), 7);
+            assert!(done == 7 && matches!(outcome, Err(Error::Failed(_))));
+            let unreadable = Err(Error::usage("no such file"));
+            assert!(matches!(
+                taken(threads, 300, unreadable, usize::MAX).1,
+                Err(Error::Usage(_))
+            ));
+        }
+    }
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use redian_corpus::Corpus;
-use redian_job::input::{Input, RECORDS_AN_EVENT, for_each_input};
+use redian_job::input::{Input, RECORDS_AN_EVENT, alongside, for_each_input};
 use redian_job::{Control, Error, Event, FigureFormat, Lang, Options, Result, local_spec};
 use redian_model::{SavedModel, StagedRun, layout};
 use redian_proto::JobSpec;
@@ -142,6 +142,15 @@ impl Request {
         }
         self.facts.seconds.read = started.elapsed().as_secs_f64();
         Ok(())
+    }
+
+    /// [`Self::read`], with `each` on another thread of the pool, if it has one.
+    pub fn read_alongside(
+        &mut self,
+        control: &Control,
+        each: impl FnMut(Input) -> Result<()> + Send,
+    ) -> Result<()> {
+        alongside(|pass_on| self.read(control, pass_on), each)
     }
 }
 

@@ -145,11 +145,11 @@ fn terms(
     let mut terms = vec![Vec::<ThemeTerm>::new(); topics];
     if !documents.words.is_empty() && !revision.replay.steps.is_empty() {
         let mut counts = ThemeTermCounts::new(topics, words);
-        for (document, (own, words)) in documents.topics.iter().zip(&documents.words).enumerate() {
-            if let Some(own) = own.as_ref().or_else(|| documents.unshown.get(&document)) {
-                counts.add(own, words.clone());
-            }
-        }
+        let all = documents.topics.iter().zip(&documents.words).enumerate();
+        counts.add(all.filter_map(|(document, (own, words))| {
+            let own = own.as_ref().or_else(|| documents.unshown.get(&document))?;
+            Some((own, &words[..]))
+        }));
         return counts.best();
     }
     // Without the papers' words, a merged theme has the sums of its parts' terms.

@@ -1,9 +1,13 @@
 //! Fits of a corpus so large that the warm-up starts on a sample.
 
-use redian_lda::{Chain, Delta, InstructionSet, Plan, Sampler, Settings, Table, Trainer};
+use std::sync::Arc;
+
+use redian_lda::{
+    Chain, Delta, Documents, InstructionSet, Plan, Sampler, Settings, Table, Trainer,
+};
 
 use crate::planted::{WORDS, matches, plant};
-use crate::support::{Corpus, Fit, for_sweeps};
+use crate::support::{Corpus, Fit, fastest, for_sweeps};
 
 const TOPICS: usize = 12;
 
@@ -60,4 +64,52 @@ fn it_ends_the_same_when_spread_sent_as_bytes_and_resumed_after_every_sweep() {
             Trainer::resume(settings.clone(), fit.trainer.state(), recount(&fit)).unwrap();
     }
     assert!(fit.trainer.model() == expected);
+}
+
+#[test]
+fn a_tiny_cluster_outside_the_sample_of_a_fit_from_clusters_keeps_its_topic() {
+    const DOCUMENTS: usize = 140_000;
+    let (_, mut corpus) = plant(1, &[0.1; 8], 0.05, 2999);
+    let own_words = WORDS as u32..WORDS as u32 + 10;
+    corpus.push(
+        [
+            &corpus[0][..30],
+            &Vec::from_iter(own_words.clone()).repeat(3),
+        ]
+        .concat(),
+    );
+    let settings = Settings {
+        learn_alpha: false,
+        ..for_sweeps(TOPICS, 25)
+    };
+    // Half of the documents are drawn at first, and none of the tiny cluster's.
+    let (drawn, tiny) = (2, [1, 3, 6, 8, 11]);
+    let (mut documents, mut clusters) = (Documents::new(0), Vec::new());
+    for number in 0..DOCUMENTS {
+        let is_tiny = tiny.contains(&number);
+        documents.push(&corpus[if is_tiny { 2999 } else { number % 2999 }]);
+        clusters.push(if is_tiny {
+            11
+        } else {
+            (1 + number % 2999 % 10) as u16
+        });
+    }
+    let mut chain = Chain::start_in_clusters(Arc::new(documents), &settings, clusters).unwrap();
+    let count = |chain: &Chain| Table::count(&[chain], WORDS + 10, TOPICS);
+    let mut trainer = Trainer::in_clusters(settings, count(&chain), DOCUMENTS as u64);
+    let (start, mut sampler) = (chain.assignments(), Sampler::new(fastest()));
+    while let Some(plan) = trainer.plan() {
+        let delta = sampler.sweep(&plan, &mut [&mut chain]).unwrap();
+        trainer.merge(&[delta]).unwrap();
+        if plan.sweep() == 10 {
+            let now = chain.assignments();
+            let has_moved = |number: usize| now[60 * number..][..60] != start[60 * number..][..60];
+            assert!(has_moved(drawn) && !tiny.into_iter().any(has_moved));
+        }
+    }
+    let model = trainer.model();
+    assert!(model.table() == &count(&chain));
+    let mut top = model.top_words(10).remove(11);
+    top.sort_unstable();
+    assert_eq!(top, Vec::from_iter(own_words));
 }
