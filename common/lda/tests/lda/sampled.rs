@@ -69,33 +69,29 @@ fn it_ends_the_same_when_spread_sent_as_bytes_and_resumed_after_every_sweep() {
 #[test]
 fn a_tiny_cluster_outside_the_sample_of_a_fit_from_clusters_keeps_its_topic() {
     const DOCUMENTS: usize = 140_000;
-    let (_, mut corpus) = plant(1, &[0.1; 8], 0.05, 2999);
-    let own_words = WORDS as u32..WORDS as u32 + 10;
-    corpus.push(
-        [
-            &corpus[0][..30],
-            &Vec::from_iter(own_words.clone()).repeat(3),
-        ]
-        .concat(),
-    );
     let settings = Settings {
+        alpha: Some(1.0 / TOPICS as f64),
         learn_alpha: false,
         ..for_sweeps(TOPICS, 25)
     };
     // Half of the documents are drawn at first, and none of the tiny cluster's.
     let (drawn, tiny) = (2, [1, 3, 6, 8, 11]);
+    // A document is half common words, and half the ten words of its cluster.
+    let (_, common) = plant(1, &[1.0], 0.5, 499);
+    let own_words = |cluster: u16| (0..10).map(move |word| 1000 + 10 * u32::from(cluster) + word);
+    let own = Vec::from_iter((0..12).map(|cluster| Vec::from_iter(own_words(cluster)).repeat(3)));
     let (mut documents, mut clusters) = (Documents::new(0), Vec::new());
     for number in 0..DOCUMENTS {
-        let is_tiny = tiny.contains(&number);
-        documents.push(&corpus[if is_tiny { 2999 } else { number % 2999 }]);
-        clusters.push(if is_tiny {
+        let cluster = if tiny.contains(&number) {
             11
         } else {
-            (1 + number % 2999 % 10) as u16
-        });
+            1 + number % 10
+        };
+        documents.push(&[&common[number % 499][..30], &own[cluster]].concat());
+        clusters.push(cluster as u16);
     }
     let mut chain = Chain::start_in_clusters(Arc::new(documents), &settings, clusters).unwrap();
-    let count = |chain: &Chain| Table::count(&[chain], WORDS + 10, TOPICS);
+    let count = |chain: &Chain| Table::count(&[chain], WORDS + 120, TOPICS);
     let mut trainer = Trainer::in_clusters(settings, count(&chain), DOCUMENTS as u64);
     let (start, mut sampler) = (chain.assignments(), Sampler::new(fastest()));
     while let Some(plan) = trainer.plan() {
@@ -109,7 +105,11 @@ fn a_tiny_cluster_outside_the_sample_of_a_fit_from_clusters_keeps_its_topic() {
     }
     let model = trainer.model();
     assert!(model.table() == &count(&chain));
-    let mut top = model.top_words(10).remove(11);
-    top.sort_unstable();
-    assert_eq!(top, Vec::from_iter(own_words));
+    for cluster in 1..=11 {
+        let cells = || own_words(cluster).flat_map(|word| model.table().row(word as usize));
+        let all: u32 = cells().map(|cell| cell.1).sum();
+        let in_own = cells().filter(|cell| cell.0 == usize::from(cluster));
+        let in_own: u32 = in_own.map(|cell| cell.1).sum();
+        assert!(10 * in_own > 9 * all, "{cluster}: {in_own} of {all}");
+    }
 }
