@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 use std::str::FromStr;
 
-use redian_bibliometrics::{Indexes, Kind, PaperFacts};
+use redian_bibliometrics::{Indexes, Kind, Lists, PaperFacts};
 use redian_hotspots::{GroupShare, GroupSums, map_in_order, reserved_background, strongest_but};
 use redian_model::{DocumentRow, Error, Result};
 use redian_text::Language;
@@ -100,7 +100,7 @@ impl FromStr for Field {
 struct Membership {
     names: Vec<String>,
     places: HashMap<String, u32>,
-    of_paper: Vec<Vec<u32>>,
+    of_paper: Lists,
 }
 
 impl Membership {
@@ -111,7 +111,7 @@ impl Membership {
                 self.names.len() as u32 - 1
             })
         };
-        let own = Vec::from_iter(name.map(place));
+        let own = name.map(place);
         self.of_paper.push(own);
     }
 }
@@ -206,8 +206,8 @@ pub(crate) fn of(
     };
     let mut sizes = vec![0; names.len()];
     of_paper
+        .items()
         .iter()
-        .flatten()
         .for_each(|&group| sizes[group as usize] += 1);
     let mut shown = Vec::from_iter((0..names.len()).filter(|&group| sizes[group] >= LEAST_PAPERS));
     shown.sort_by_key(|&group| (Reverse(sizes[group]), &names[group]));

@@ -1,16 +1,18 @@
 //! Each paper's keywords, authors and so on, as numbers that stand for one thing each.
 
 use std::cmp::Reverse;
+use std::mem::{replace, take};
 
 use foldhash::HashMap;
 use rayon::prelude::*;
 use redian_text::{VocabularyEntry, synonymous_names};
 use redian_types::{Details, Paper};
 
-use crate::{Kind, names};
+use crate::{Kind, Lists, names};
 
 /// Authors' keywords count alone if one paper in so many of those with any keywords has them.
 const OWN_KEYWORDS_ONE_IN: usize = 5;
+const KEYWORDS: usize = Kind::Keyword as usize;
 
 /// What the user and the vocabulary say of names.
 pub struct Rules<'a> {
@@ -26,7 +28,7 @@ pub struct Index {
     /// Those in most papers first.
     pub names: Vec<String>,
     /// By paper: its names' places, each once and rising.
-    pub of_paper: Vec<Vec<u32>>,
+    pub of_paper: Lists,
 }
 
 pub struct Indexes {
@@ -50,7 +52,11 @@ struct Spelled {
 #[derive(Default)]
 pub struct Collector {
     spellings: [HashMap<String, u32>; 6],
-    papers: Vec<(String, Spelled)>,
+    lists: [Lists; 6],
+    /// By paper, whether its keywords are index terms.
+    index_terms: Vec<bool>,
+    /// The papers' ids, one after another, and where each ends.
+    ids: (String, Vec<usize>),
     /// By the id of the paper that they repeat.
     duplicates: HashMap<String, Vec<Spelled>>,
 }
@@ -68,10 +74,14 @@ impl Collector {
         "keyword_source",
     ];
 
-    pub fn add(&mut self, mut paper: Paper) {
-        let id = std::mem::take(&mut paper.record.id);
+    pub fn add(&mut self, paper: Paper) {
+        self.ids.0.push_str(&paper.record.id);
+        self.ids.1.push(self.ids.0.len());
         let spelled = self.spell(paper);
-        self.papers.push((id, spelled));
+        self.index_terms.push(spelled.has_index_terms);
+        for (lists, list) in self.lists.iter_mut().zip(spelled.lists) {
+            lists.push(list);
+        }
     }
 
     /// A paper takes from its duplicates the fields that it lacks.
@@ -118,69 +128,63 @@ impl Collector {
 
     /// Runs on the caller's rayon pool.
     pub fn finish(mut self, rules: &Rules) -> Indexes {
-        let keywords = Kind::Keyword as usize;
-        for (id, own) in &mut self.papers {
-            for other in self.duplicates.remove(id).into_iter().flatten() {
-                let has_better_keywords = !other.lists[keywords].is_empty()
-                    && (own.lists[keywords].is_empty()
-                        || (own.has_index_terms && !other.has_index_terms));
+        self.fill_from_duplicates();
+        let keywords = || self.lists[KEYWORDS].iter().zip(&self.index_terms);
+        let with_keywords = || keywords().filter(|(list, _)| !list.is_empty());
+        let with_own = with_keywords().filter(|(_, are_terms)| !**are_terms);
+        let has_index_terms = OWN_KEYWORDS_ONE_IN * with_own.count() < with_keywords().count();
+        if !has_index_terms {
+            let mut own = Lists::default();
+            for (list, &are_terms) in keywords() {
+                own.push(list.iter().copied().filter(|_| !are_terms));
+            }
+            self.lists[KEYWORDS] = own;
+        }
+        let by_kind = (Kind::ALL, self.spellings, self.lists).into_par_iter();
+        let index = |(kind, spellings, lists)| Index::new(kind, spellings, lists, rules);
+        Indexes {
+            by_kind: by_kind.map(index).collect(),
+            has_index_terms,
+        }
+    }
+
+    fn fill_from_duplicates(&mut self) {
+        let ((ids, ends), mut duplicates) = (take(&mut self.ids), take(&mut self.duplicates));
+        if duplicates.is_empty() {
+            return;
+        }
+        let (given, mut start) = (take(&mut self.lists), 0);
+        for (paper, end) in ends.into_iter().enumerate() {
+            let others = duplicates.remove(&ids[replace(&mut start, end)..end]);
+            let mut own = given.each_ref().map(|lists| &lists[paper]);
+            let has_index_terms = &mut self.index_terms[paper];
+            for other in others.iter().flatten() {
+                let has_better_keywords = !other.lists[KEYWORDS].is_empty()
+                    && (own[KEYWORDS].is_empty() || (*has_index_terms && !other.has_index_terms));
                 if has_better_keywords {
-                    (own.lists[keywords], own.has_index_terms) =
-                        (Vec::new(), other.has_index_terms);
+                    (own[KEYWORDS], *has_index_terms) = (&[], other.has_index_terms);
                 }
-                for (own, other) in own
-                    .lists
-                    .iter_mut()
-                    .zip(other.lists)
-                    .filter(|(own, _)| own.is_empty())
-                {
+                let fields = own.iter_mut().zip(&other.lists);
+                for (own, other) in fields.filter(|(own, _)| own.is_empty()) {
                     *own = other;
                 }
             }
-        }
-        let with_keywords = || {
-            self.papers
-                .iter()
-                .map(|(_, it)| it)
-                .filter(|it| !it.lists[keywords].is_empty())
-        };
-        let has_index_terms = OWN_KEYWORDS_ONE_IN
-            * with_keywords().filter(|it| !it.has_index_terms).count()
-            < with_keywords().count();
-        let mut by_kind = self
-            .spellings
-            .map(|spellings| (spellings, Vec::with_capacity(self.papers.len())));
-        for (_, mut paper) in self.papers {
-            if paper.has_index_terms && !has_index_terms {
-                paper.lists[keywords].clear();
+            for (lists, list) in self.lists.iter_mut().zip(own) {
+                lists.push(list.iter().copied());
             }
-            by_kind
-                .iter_mut()
-                .zip(paper.lists)
-                .for_each(|((_, lists), list)| lists.push(list));
-        }
-        let index = |(kind, (spellings, lists))| Index::new(kind, spellings, lists, rules);
-        Indexes {
-            by_kind: Kind::ALL.into_par_iter().zip(by_kind).map(index).collect(),
-            has_index_terms,
         }
     }
 }
 
 impl Index {
-    fn new(
-        kind: Kind,
-        spellings: HashMap<String, u32>,
-        mut of_paper: Vec<Vec<u32>>,
-        rules: &Rules,
-    ) -> Self {
+    fn new(kind: Kind, spellings: HashMap<String, u32>, of_paper: Lists, rules: &Rules) -> Self {
         let mut uses = vec![(String::new(), 0u32); spellings.len()];
         spellings
             .into_iter()
             .for_each(|(spelling, number)| uses[number as usize].0 = spelling);
         of_paper
+            .items()
             .iter()
-            .flatten()
             .for_each(|&number| uses[number as usize].1 += 1);
         // Each spelling's thing goes by the number of one of its spellings.
         let mut things = names::identify(kind, &uses, rules);
@@ -205,19 +209,12 @@ impl Index {
             }
         }
         let mut papers = vec![0u32; uses.len()];
-        for list in &mut of_paper {
-            *list = list
-                .iter()
-                .filter_map(|&number| things[number as usize])
-                .collect();
-            list.sort_unstable();
-            list.dedup();
-            list.iter().for_each(|&thing| papers[thing as usize] += 1);
-        }
+        let of_paper = of_paper.renumbered(|number| things[number as usize]);
+        (of_paper.items().iter()).for_each(|&thing| papers[thing as usize] += 1);
         let name = |thing: usize| {
             shown
                 .remove(&(thing as u32))
-                .unwrap_or_else(|| names::shown(kind, std::mem::take(&mut uses[best[thing]].0)))
+                .unwrap_or_else(|| names::shown(kind, take(&mut uses[best[thing]].0)))
         };
         let present = || (0..papers.len()).filter(|&thing| papers[thing] > 0);
         let mut order = Vec::from_iter(
@@ -230,14 +227,9 @@ impl Index {
         (0..)
             .zip(&order)
             .for_each(|(place, (_, (_, thing)))| places[*thing] = place);
-        for list in &mut of_paper {
-            list.iter_mut()
-                .for_each(|thing| *thing = places[*thing as usize]);
-            list.sort_unstable();
-        }
         Self {
             names: order.into_iter().map(|(_, (name, _))| name).collect(),
-            of_paper,
+            of_paper: of_paper.renumbered(|thing| Some(places[thing as usize])),
         }
     }
 }

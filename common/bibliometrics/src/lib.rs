@@ -5,6 +5,7 @@
 
 mod clusters;
 mod index;
+mod lists;
 mod names;
 mod network;
 mod summary;
@@ -12,6 +13,7 @@ mod tables;
 
 pub use clusters::KeywordCluster;
 pub use index::{Collector, Index, Indexes, Rules};
+pub use lists::Lists;
 pub use names::short_reference;
 pub use network::{Link, MOST_COAUTHORS, MOST_NODES, Network, Node};
 pub use summary::MainFigures;

@@ -64,7 +64,7 @@ impl Network {
             repeated
         });
         let (mut shared, mut skipped_papers) = (vec![0u64; candidates * candidates], 0);
-        for names in &index.of_paper {
+        for names in index.of_paper.iter() {
             if names.len() > MOST_COAUTHORS && !matches!(kind, Kind::Keyword | Kind::Reference) {
                 skipped_papers += 1;
                 continue;

@@ -26,7 +26,7 @@ impl MainFigures {
                     .of(kind)
                     .of_paper
                     .iter()
-                    .map(Vec::len)
+                    .map(<[u32]>::len)
                     .filter(|&length| length > 0)
             };
             lengths()

@@ -43,9 +43,10 @@ pub(crate) struct Likelihoods {
     /// By word: where its row starts in `ratios`.
     rows: Vec<usize>,
     ratios: Vec<Lanes>,
-    beta: Vec<f64>,
     /// 1 / β, by topic.
     steps: Vec<Lanes>,
+    /// 1 / (β + i), by the i earlier tokens of a word and by topic.
+    repeated_steps: [Vec<f64>; LONGEST_SEGMENT],
     /// A row for each length: the likelihood of words that have no count.
     unseen: Vec<Doubles>,
     /// The same, by topic, with the segment left out of the topic's total.
@@ -57,7 +58,8 @@ impl Likelihoods {
     pub fn fill(&mut self, table: &Table, beta: &[f64]) {
         self.width = table.topics().div_ceil(LANES);
         self.steps = lanes_of(beta.iter().map(|beta| 1.0 / beta));
-        beta.clone_into(&mut self.beta);
+        self.repeated_steps =
+            from_fn(|i| beta.iter().map(|beta| 1.0 / (beta + i as f64)).collect());
         self.fill_unseen(table, beta);
         self.fill_ratios(table);
     }
@@ -152,13 +154,18 @@ impl Likelihoods {
 
         let out = &mut out[..self.width];
         let unseen = &self.unseen[(length - 1) * self.width..][..self.width];
-        let groups = &rows.as_chunks::<GROUP>().0[..filled.div_ceil(GROUP).max(1)];
-        let first = self.group(groups[0]);
-        for vector in 0..self.width {
-            out[vector] = times(&unseen[vector], product(simd, first, vector));
+        let mut groups = rows.as_chunks::<GROUP>().0[..filled.div_ceil(GROUP)].iter();
+        match groups.next() {
+            None => out.copy_from_slice(unseen),
+            Some(&first) => {
+                let first = self.group(first);
+                for vector in 0..self.width {
+                    out[vector] = times(&unseen[vector], product(simd, first, vector));
+                }
+                staying *= GROUP_SCALE;
+            }
         }
-        staying *= GROUP_SCALE;
-        for &rows in &groups[1..] {
+        for &rows in groups {
             let rows = self.group(rows);
             for (vector, out) in out.iter_mut().enumerate() {
                 *out = times(out, product(simd, rows, vector));
@@ -179,10 +186,11 @@ impl Likelihoods {
                 }
             }
             if row == NO_ROW {
-                let (beta, earlier) = (&self.beta[..], f64::from(repeat));
-                let (probabilities, mut own_count) = (out.as_flattened_mut(), 0);
+                let steps = &self.repeated_steps[usize::from(repeat)][..];
+                let probabilities = &mut out.as_flattened_mut()[..steps.len()];
+                let mut own_count = 0;
                 for (topic, count) in table.rows.row(word) {
-                    probabilities[topic] *= 1.0 + f64::from(count) / (beta[topic] + earlier);
+                    probabilities[topic] *= 1.0 + f64::from(count) * steps[topic];
                     own_count = if topic == own { count } else { own_count };
                 }
                 staying *= left_out(1.0 + own_count as f32 * own_step, repeat, own_step);
