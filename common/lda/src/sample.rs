@@ -22,7 +22,7 @@ pub(crate) struct Schedule {
 
 impl Schedule {
     pub const WARM_UP: Self = Self {
-        until: [0.4, 0.75, 0.88],
+        until: [0.45, 0.8, 0.95],
         for_a_topic: (5000, 60),
     };
     /// On a smaller sample, the themes would change more with the seed.

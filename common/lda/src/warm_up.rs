@@ -48,6 +48,9 @@ const LARGE_ALPHA: f64 = 0.3;
 const PLAIN_ONE_IN: u32 = 6;
 /// The usual sweeps of a warm-up that samples.
 const SAMPLED_SWEEPS: u32 = 120;
+/// Its smoothing starts higher, and the last documents to join need one plain sweep in so many.
+const SAMPLED_SMOOTHING: (f64, f64) = (0.9, 0.2);
+const SAMPLED_PLAIN_ONE_IN: u32 = 12;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct WarmUp {
@@ -85,8 +88,9 @@ impl WarmUp {
 
     /// For a fit whose early sweeps draw a sample.
     pub fn sampled(self, settings: &Settings) -> Self {
+        let within = |all: u32| self.sweeps.min(all - all.div_ceil(SAMPLED_PLAIN_ONE_IN));
         Self {
-            sweeps: settings.sweeps.map_or(SAMPLED_SWEEPS, |_| self.sweeps),
+            sweeps: settings.sweeps.map_or(SAMPLED_SWEEPS, within),
             samples: true,
             ..self
         }
@@ -118,7 +122,9 @@ impl WarmUp {
     }
 
     pub fn smoothing(self, sweep: u32) -> f64 {
-        let schedule = if self.is_large {
+        let schedule = if self.samples {
+            SAMPLED_SMOOTHING
+        } else if self.is_large {
             LARGE_SMOOTHING
         } else {
             SMOOTHING
