@@ -33,10 +33,13 @@ fn with_banks() -> Scratch {
 }
 
 impl Scratch {
-    fn copy_encoder(&self, name: &str) {
+    pub fn copy_encoder(&self, name: &str) {
         for entry in fs::read_dir(fixture(name)).unwrap().map(Result::unwrap) {
             let path = format!("{name}/{}", entry.file_name().display());
-            self.write(&path, fs::read(entry.path()).unwrap());
+            match entry.path().is_dir() {
+                true => self.copy_encoder(&path),
+                false => self.write(&path, fs::read(entry.path()).unwrap()),
+            }
         }
     }
 
@@ -46,7 +49,12 @@ impl Scratch {
 
     fn mine_command(&self, flags: &str, hub: &Hub) -> Command {
         let mine = "mine texts.txt --model etm --topics 2 --sweeps 25 --max-df 1 --embeddings";
-        let mut command = self.command(&format!("{mine} {flags}"));
+        self.with_hub(&format!("{mine} {flags}"), hub)
+    }
+
+    /// A call that knows no other hub, and no cache but its own.
+    pub fn with_hub(&self, arguments: &str, hub: &Hub) -> Command {
+        let mut command = self.command(arguments);
         for (name, _) in std::env::vars_os() {
             let upper = name.to_string_lossy().to_uppercase();
             if upper.starts_with("HF_") || upper.ends_with("_PROXY") {

@@ -32,6 +32,8 @@ mod report;
 mod run_folder;
 mod saved_classifiers;
 mod saved_format;
+#[cfg(feature = "neural")]
+mod sentence_encoders;
 mod sentences;
 mod survey;
 mod theme_outputs;

@@ -196,3 +196,30 @@ fn every_model_from_themes_opens_and_means_what_it_meant() {
         }
     }
 }
+
+#[cfg(feature = "neural")]
+#[test]
+fn every_run_with_an_encoder_opens_and_keeps_its_embeddings() {
+    for version in (7..=redian_model::FORMAT_VERSION).map(|version| format!("{version}-encoder")) {
+        let (scratch, stored) = (
+            with_fixture(&version),
+            fixture(&format!("format-{version}")),
+        );
+        for name in redian_model::layout::corpus::FILES.map(|name| format!("corpus/{name}")) {
+            scratch.write(&format!("run/{name}"), fs::read(stored.join(name)).unwrap());
+        }
+        scratch.write("saved.csv", fs::read(stored.join("documents.csv")).unwrap());
+        scratch.ok("report run");
+        assert_has_saved_columns(&scratch.table("run/documents.csv"), &scratch);
+        assert!(
+            scratch
+                .read("run/report.html")
+                .contains("sentence encoder bilingual")
+        );
+        scratch.copy_encoder("bilingual");
+        let said = scratch
+            .ok("mine --from run --max-df 1 --encoder bilingual --out again")
+            .stderr;
+        assert!(said.contains("by the encoder: 0;"), "{said}");
+    }
+}

@@ -11,7 +11,8 @@ use redian_model::DocumentRow;
 use redian_records::Record;
 use redian_report::tables;
 use redian_text::{CutWords, Encoder, Segmenter, Sentences};
-use redian_train::Inference;
+
+use crate::new_texts::NewTexts;
 
 const RECORDS_A_TASK: usize = 64;
 
@@ -33,15 +34,15 @@ pub fn infer(
                 Encoder::new(&fitted.pipeline),
             )
         },
-        || Inference::of(view.trained()),
+        || NewTexts::new(run, view.trained(), control),
     );
     let (inference, background) = (inference?, view.background()?);
     let cut_words = CutWords::new(view.vocabulary());
     let block = |records: &[Record]| {
         let shard = segmenter.segment(0, records);
         let texts = encoder.sentences(&shard);
-        let row = |(record, text): (&Record, &Sentences)| {
-            let row = DocumentRow::new(record, inference.infer(text));
+        let row = |((record, text), topics): ((&Record, &Sentences), _)| {
+            let row = DocumentRow::new(record, topics);
             let topics = view.revision().apply(&row, &text.words);
             (
                 topics.is_none(),
@@ -51,7 +52,12 @@ pub fn infer(
                 },
             )
         };
-        let (are_dropped, rows): (Vec<_>, Vec<_>) = records.iter().zip(&texts).map(row).unzip();
+        let (are_dropped, rows): (Vec<_>, Vec<_>) = records
+            .iter()
+            .zip(&texts)
+            .zip(inference.topics(records, &texts))
+            .map(row)
+            .unzip();
         let mut listed = view.list(&rows, background);
         let counts = texts.iter().zip(encoder.unseen_words(&shard, &cut_words));
         for ((document, is_dropped), (text, unseen)) in

@@ -9,6 +9,7 @@ mod held;
 mod infer;
 mod mine;
 mod names;
+mod new_texts;
 mod output_file;
 mod papers;
 mod preview;

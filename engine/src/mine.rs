@@ -27,6 +27,7 @@ pub fn mine(
     let claim = replaces_source.then(|| claim(out, control)).transpose()?;
     let mut request = Request::new(inputs, Some(out), options, control)?;
     let pool = Arc::new(options.thread_pool()?);
+    let embedder = request.embedder(control)?;
     let job = LocalJob::new(request.spec.clone(), &pool, control)?;
     let run = StagedRun::begin(out)?.holding(claim);
     if let Some(file) = run.file_in_use() {
@@ -40,6 +41,7 @@ pub fn mine(
     pool.install(|| {
         let documents = spool(
             &mut request,
+            embedder,
             &run.scratch_dir(),
             !options.no_corpus,
             control,

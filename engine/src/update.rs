@@ -52,6 +52,7 @@ pub fn update(
         inputs.iter().try_for_each(|input| StagedRun::check_spared(run, input))?;
         let stored = Options { from: Some(run.to_owned()), no_edits: true, ..Options::default() };
         let request = Request::new(&[], None, &stored, &Control::default())?;
+        let mut embedder = request.embedder(control)?;
         let (mut spec, mut options) = (request.spec, request.facts.options);
         let before = Selection::default().changed_by(&options.report.selection());
         let selection = before.changed_by(&Selection { years: flags.years.clone(), ..Selection::default() });
@@ -77,6 +78,7 @@ pub fn update(
             known.is_new_record(&mut paper.record, true);
             clusters.push(reason.is_empty().then(|| topics.next()).flatten().map(|(_, topic)| *topic as u16 - 1));
             paper.unselected = filter.objection(&paper);
+            embedder.offer_paper(&paper, false);
             spool.paper(paper)?;
         }
         let (mut added, mut unselected) = (Summary::default(), 0);
@@ -87,6 +89,7 @@ pub fn update(
                         added.count_record(&paper.record);
                         paper.unselected = filter.objection(&paper);
                         unselected += u64::from(paper.unselected.is_some());
+                        embedder.offer_paper(&paper, true);
                         spool.paper(paper)?;
                     }
                 }
@@ -108,6 +111,7 @@ pub fn update(
             return Ok(None);
         }
 
+        embedder.finish(control, |id, papers| spool.embeddings(id, papers).map_err(Error::Failed))?;
         let mut facts = open.facts;
         facts.read.add_part(&added);
         for (kind, (files, _)) in read.kinds {

@@ -9,7 +9,8 @@ use redian_job::{Control, Event, InputOptions, Result, Stage};
 use redian_model::{DocumentRow, SavedModel};
 use redian_records::Record;
 use redian_text::{Encoder, Segmenter, Sentences};
-use redian_train::Inference;
+
+use crate::new_texts::NewTexts;
 
 const RECORDS_A_TASK: usize = 64;
 
@@ -37,19 +38,19 @@ pub fn topic_weights(
     control.emit(Event::Stage(Stage::Infer));
     let segmenter = Segmenter::new(fitted.pipeline.lexicon());
     let encoder = Encoder::new(&fitted.pipeline);
-    let inference = Inference::of(view.trained())?;
-    let row = |(record, text): (&Record, Sentences)| {
-        let topics = view.revision().apply(
-            &DocumentRow::new(record, inference.infer(&text)),
-            &text.words,
-        );
+    let inference = NewTexts::new(run, view.trained(), control)?;
+    let row = |((record, text), topics): ((&Record, &Sentences), _)| {
+        let topics = view
+            .revision()
+            .apply(&DocumentRow::new(record, topics), &text.words);
         (topics.filter(|_| !text.words.is_empty())).map_or(vec![f64::NAN; width], |it| {
             view.by_number(model.topic_weights(&it))
         })
     };
     let block = |records: &[Record]| {
         let documents = encoder.sentences(&segmenter.segment(0, records));
-        Vec::from_iter(records.iter().zip(documents).flat_map(row))
+        let topics = inference.topics(records, &documents);
+        Vec::from_iter(records.iter().zip(&documents).zip(topics).flat_map(row))
     };
     let mut weights = Vec::new();
     let reading = options.read_options(fitted.text_settings.pretokenized);

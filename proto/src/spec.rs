@@ -6,6 +6,8 @@ use std::sync::Arc;
 use redian_lda::{CLUSTERED_SWEEPS, ModelKind, Settings};
 use redian_model::{GivenTheme, Themes};
 use redian_text::TextSettings;
+use redian_themes::SentenceVectors;
+use redian_types::EncoderId;
 
 use crate::{ChooseBy, Detail, Start, Topics};
 
@@ -42,6 +44,8 @@ pub struct Fit {
     pub themes: Vec<GivenTheme>,
     /// Set by an update, which runs on one machine.
     pub earlier: Option<Arc<EarlierModel>>,
+    /// Set by the coordinator, if embeddings came with the records.
+    pub embeddings: Option<(EncoderId, Arc<SentenceVectors>)>,
 }
 
 /// The model that an update goes on from.

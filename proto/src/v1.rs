@@ -5,6 +5,7 @@ use std::num::NonZeroUsize;
 use redian_lda::ModelKind;
 use redian_records::{Details, Paper};
 use redian_text::TextSettings;
+use redian_types::{EmbeddedPaper, EncoderId};
 
 use crate::{JobSpec, Topics};
 
@@ -16,6 +17,44 @@ pub const DESCRIPTORS: &[u8] = tonic::include_file_descriptor_set!("descriptors"
 impl Job {
     pub fn has_ended(&self) -> bool {
         !matches!(self.state(), State::Queued | State::Running)
+    }
+}
+
+impl Embeddings {
+    pub fn new(encoder: &EncoderId, papers: &[EmbeddedPaper]) -> Self {
+        let embedding = |paper: &EmbeddedPaper| Embedding {
+            record: paper.place,
+            values: paper.embedding.values(),
+            key: paper.key,
+        };
+        Self {
+            encoder: encoder.name.clone(),
+            checksum: encoder.checksum,
+            embeddings: papers.iter().map(embedding).collect(),
+        }
+    }
+
+    /// The error says which embedding is wrong.
+    pub fn unpack(self) -> Result<(EncoderId, Vec<EmbeddedPaper>), String> {
+        let paper = |Embedding {
+                         record,
+                         values,
+                         key,
+                     }| {
+            let wrong = || {
+                format!(
+                    "the embedding of record {record} must have up to 4,096 finite numbers, not all zero"
+                )
+            };
+            Ok(EmbeddedPaper {
+                place: record,
+                key,
+                embedding: redian_types::Embedding::new(&values).ok_or_else(wrong)?,
+            })
+        };
+        let papers: Result<_, String> = self.embeddings.into_iter().map(paper).collect();
+        let (name, checksum) = (self.encoder, self.checksum);
+        Ok((EncoderId { name, checksum }, papers?))
     }
 }
 
@@ -141,6 +180,7 @@ impl From<Settings> for JobSpec {
                 })
                 .collect(),
             earlier: None,
+            embeddings: None,
             topics: fit.size.into(),
             seeds: fit.seeds,
             seed: fit.seed,

@@ -5,6 +5,7 @@ known by the same names, and missing values are handled in the same way.
 """
 
 import csv
+import json
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -14,6 +15,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypeAlias
 
+import numpy as np
 import pandas as pd
 
 from ._errors import Error, UsageError
@@ -111,9 +113,24 @@ def batches(items: Iterator[Any]) -> Iterator[pd.DataFrame]:
         yield pd.DataFrame(records, dtype=object)
 
 
+def as_matrix(embeddings: Any, folder: Path) -> Path:
+    """Writes the records' embeddings as a safetensors file."""
+    matrix = np.ascontiguousarray(embeddings, dtype="<f4")
+    if matrix.ndim != 2:
+        raise UsageError("embeddings must have a row of numbers for each record")
+    tensor = {"dtype": "F32", "shape": matrix.shape, "data_offsets": [0, matrix.nbytes]}
+    header, path = json.dumps({"embeddings": tensor}).encode(), folder / "embeddings.safetensors"
+    with path.open("wb") as file:
+        file.write(len(header).to_bytes(8, "little") + header)
+        matrix.tofile(file)
+    return path
+
+
 def as_flags(name: str, value: Any, folder: Path) -> list[str]:
     if name == "corpus":
         return [] if value or value is None else ["--no-corpus"]
+    if name == "embeddings" and not isinstance(value, str | os.PathLike | None):
+        return [f"--encoder={as_matrix(value, folder)}"]
     # `from` is a word of Python's, and is spelled `from_`.
     flag = "--" + name.removesuffix("_").replace("_", "-")
     if hasattr(value, "tolist") and not isinstance(value, pd.Series):

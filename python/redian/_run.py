@@ -34,7 +34,8 @@ def mine(
 
     `data` is a path, a list of paths, a pandas DataFrame, or any number of texts, lists of words
     or dicts. It may also be a Run, whose stored papers are then mined again, as by `--from`.
-    The options are the command's flags, as in `topics=20` and `min_df=5`. Without `out`, the
+    The options are the command's flags, as in `topics=20` and `min_df=5`. `embeddings` may
+    also be an array with a row for each record, in place of an `encoder`. Without `out`, the
     results are kept in a temporary folder for as long as the Run lives.
     """
     with prepare_mining(options, data) as call, Progress(progress) as observer:

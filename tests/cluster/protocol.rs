@@ -41,7 +41,7 @@ fn records(lines: &str) -> Part {
     };
     Part::Records(Records {
         records: lines.lines().map(record).collect(),
-        dropped: Vec::new(),
+        ..Records::default()
     })
 }
 

@@ -177,3 +177,17 @@ fn authors_references_a_selection_and_given_themes() {
     assert!(scratch.path("remote/networks/cocitation.graphml").exists());
     assert!(scratch.names("remote").values().any(|name| name == "First"));
 }
+
+#[cfg(feature = "neural")]
+#[test]
+fn an_encoder_that_runs_on_the_client() {
+    use crate::sentence_encoders::{CHINESE, ENGLISH, papers, with_papers};
+    let all = [
+        papers(&ENGLISH, 0..90),
+        papers(&ENGLISH, 3..9),
+        papers(&CHINESE, 90..180),
+    ];
+    let scratch = with_papers(&all.join("{broken\n"));
+    assert_same_on_any_workers(&scratch, "papers.jsonl --encoder bilingual --shard-size 20");
+    assert!(scratch.path("remote/corpus/embeddings.bin").exists());
+}

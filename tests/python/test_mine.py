@@ -292,3 +292,15 @@ def test_a_run_keeps_its_papers_and_is_mined_again(tmp_path):
     assert without.hotspots.equals(run.hotspots)
     with pytest.raises(redian.Error, match="no stored papers"):
         _ = without.papers
+
+
+def test_the_users_embeddings_join_texts_that_share_no_word():
+    words = ["river", "loan", "star", "boat", "debt", "moon", "fish", "fund", "orbit"]
+    texts = [f"{words[number % 9]} {number}" for number in range(180)]
+    embeddings = [[float(number % 3 == place) for place in range(3)] for number in range(180)]
+    options = {"topics": 4, "keep_duplicates": True, "progress": False}
+    topics = list(redian.mine(texts, embeddings=embeddings, **options).documents["topic"])
+    assert topics == topics[:3] * 60
+    assert len(set(topics)) == 3
+    with pytest.raises(redian.Error, match="179 rows, and there are 180 records"):
+        redian.mine(texts, embeddings=embeddings[1:], **options)

@@ -34,6 +34,10 @@ pub struct Clustering {
     /// Those in the graph, each of which was linked to at most `neighbours` others.
     pub papers: u64,
     pub neighbours: u32,
+    /// The sentence encoder whose links were added. Empty if the user gave the embeddings.
+    pub encoder: Option<String>,
+    /// The encoder's links were made, and natural clusters found, within each of two languages.
+    pub by_language: bool,
     /// Leiden's, if the graph decided K.
     pub resolution: Option<f64>,
     pub resamples: u32,
@@ -88,6 +92,11 @@ impl Training {
             clustering: themes.map(|themes| Clustering {
                 papers: themes.papers,
                 neighbours: themes.neighbours,
+                encoder: themes.embeddings.as_ref().map(|it| it.encoder.name.clone()),
+                by_language: themes
+                    .embeddings
+                    .as_ref()
+                    .is_some_and(|it| it.centres.len() > 1),
                 resolution: themes.resolution,
                 resamples: themes.resamples,
                 resample_share: RESAMPLE_SHARE,

@@ -3,7 +3,9 @@
 use std::fs;
 use std::path::Path;
 
-use redian_model::layout::corpus::{FILES, FINGERPRINTS, PAPERS, TOKENS, UNREADABLE};
+use redian_model::layout::corpus::{
+    EMBEDDINGS, FINGERPRINTS, PAPERS, TOKENS, UNREADABLE, files_in,
+};
 use redian_model::{Error, Manifest, Result, RowWriter};
 use redian_types::TokenIds;
 
@@ -25,7 +27,8 @@ pub fn complete(
     let mut begun = Corpus::open_folder(incomplete)?;
     begun.verify(&INCOMPLETE_FILES)?;
     fs::create_dir_all(folder).map_err(Error::io("create", folder))?;
-    for name in [FINGERPRINTS, UNREADABLE] {
+    let embeddings = begun.header.embeddings.map(|_| EMBEDDINGS);
+    for name in [FINGERPRINTS, UNREADABLE].into_iter().chain(embeddings) {
         let path = folder.join(name);
         fs::copy(incomplete.join(name), &path).map_err(Error::io("write", &path))?;
     }
@@ -54,5 +57,5 @@ pub fn complete(
 
     begun.header.words = words.to_vec();
     begun.header.write(folder)?;
-    Manifest::write(folder, FORMAT_VERSION, &FILES)
+    Manifest::write(folder, FORMAT_VERSION, &files_in(folder))
 }

@@ -1,4 +1,4 @@
-//! `corpus.json`, and the rows of `unreadable.bin`, as format 1 has them.
+//! `corpus.json`, and the rows of `unreadable.bin` and `embeddings.bin`, as format 1 has them.
 
 use std::fs;
 use std::path::Path;
@@ -27,6 +27,8 @@ pub struct Header {
     pub papers: u64,
     pub duplicates: u64,
     pub unreadable: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub embeddings: Option<u64>,
     /// Fingerprints of another version must be made again from the papers.
     pub fingerprint_version: u32,
     pub settings: CorpusSettings,
@@ -36,6 +38,9 @@ pub struct Header {
 
 /// The id, the source and the reason.
 pub type UnreadableRow = (String, String, String);
+
+/// The key, and the values as little-endian `i16`s.
+pub type EmbeddingRow = (u64, Vec<[u8; 2]>);
 
 impl Header {
     pub fn write(&self, folder: &Path) -> Result<()> {

@@ -4,11 +4,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use redian_model::layout::PROGRAM;
-use redian_model::layout::corpus::{FINGERPRINTS, HEADER, PAPERS, UNREADABLE};
+use redian_model::layout::corpus::{EMBEDDINGS, FINGERPRINTS, HEADER, PAPERS, UNREADABLE};
 use redian_model::{Error, Manifest, Result, RowWriter};
-use redian_types::{Dropped, Paper};
+use redian_types::{Dropped, EmbeddedPaper, Paper};
 
-use crate::header::Header;
+use crate::header::{EmbeddingRow, Header};
 use crate::papers::PaperWriter;
 use crate::{CorpusSettings, FORMAT_VERSION};
 
@@ -26,6 +26,7 @@ pub struct CorpusWriter {
     fingerprints: RowWriter,
     unreadable: RowWriter,
     duplicates: RowWriter,
+    embeddings: Option<u64>,
 }
 
 impl CorpusWriter {
@@ -43,6 +44,7 @@ impl CorpusWriter {
             fingerprints: RowWriter::create(folder.join(FINGERPRINTS))?,
             unreadable: RowWriter::create(folder.join(UNREADABLE))?,
             duplicates: RowWriter::create(folder.join(DUPLICATES))?,
+            embeddings: None,
         })
     }
 
@@ -60,6 +62,24 @@ impl CorpusWriter {
         self.duplicates.push(&(place, reason))
     }
 
+    /// All of them at once.
+    pub fn embeddings<'a>(
+        &mut self,
+        papers: impl Iterator<Item = &'a EmbeddedPaper>,
+    ) -> Result<()> {
+        let mut rows = RowWriter::create(self.folder.join(EMBEDDINGS))?;
+        for paper in papers {
+            let values = paper.embedding.values().into_iter();
+            let row: EmbeddingRow = (
+                paper.key,
+                values.map(|it| (it as i16).to_le_bytes()).collect(),
+            );
+            rows.push(&row)?;
+        }
+        self.embeddings = Some(rows.finish()?);
+        Ok(())
+    }
+
     pub fn finish(self) -> Result<()> {
         self.papers.finish()?;
         let header = Header {
@@ -67,6 +87,7 @@ impl CorpusWriter {
             papers: self.fingerprints.finish()?,
             duplicates: self.duplicates.finish()?,
             unreadable: self.unreadable.finish()?,
+            embeddings: self.embeddings,
             fingerprint_version: self.fingerprint_version,
             settings: self.settings,
             words: Vec::new(),

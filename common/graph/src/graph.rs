@@ -39,6 +39,22 @@ impl Graph {
         graph
     }
 
+    /// The sum of two graphs on the same nodes, with the other scaled to this one's total weight.
+    pub fn evenly_with(&self, other: &Self) -> Self {
+        let total = |graph: &Self| graph.links.iter().map(|it| f64::from(it.1)).sum::<f64>();
+        let scale = Some((total(self) / total(other)) as f32).filter(|it| it.is_normal());
+        let scaled = |&(to, weight): &(u32, f32)| (to, weight * scale.unwrap_or(1.0));
+        let mut sum = Self::empty();
+        for node in 0..self.nodes() {
+            let mut links = self.links(node).to_vec();
+            links.extend(other.links(node).iter().map(scaled));
+            links.sort_by_key(|link| link.0);
+            let same = links.chunk_by(|a, b| a.0 == b.0);
+            sum.push(same.map(|same| (same[0].0, same.iter().map(|link| link.1).sum())));
+        }
+        sum
+    }
+
     fn empty() -> Self {
         Self {
             starts: vec![0],

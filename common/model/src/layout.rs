@@ -176,14 +176,23 @@ pub mod corpus {
     pub const FINGERPRINTS: &str = "fingerprints.bin";
     pub const UNREADABLE: &str = "unreadable.bin";
     pub const HEADER: &str = "corpus.json";
-    pub const FILES: [&str; 6] = [
+    /// Only in the corpus of a job with an encoder.
+    pub const EMBEDDINGS: &str = "embeddings.bin";
+    pub const FILES: [&str; 7] = [
         super::MANIFEST,
         HEADER,
         PAPERS,
         TOKENS,
         FINGERPRINTS,
         UNREADABLE,
+        EMBEDDINGS,
     ];
+
+    /// Those of [`FILES`] that the corpus in this folder must have.
+    pub fn files_in(folder: &std::path::Path) -> Vec<&'static str> {
+        let is_due = |name: &&str| *name != EMBEDDINGS || folder.join(name).exists();
+        FILES.into_iter().filter(is_due).collect()
+    }
 }
 
 /// Whether this path within a RUN is a file that redian writes. Any other is the user's.

@@ -32,5 +32,5 @@ pub use manifest::{Checksum, Manifest};
 pub use rows::{BLOCK_ROWS, Block, RowWriter, read_blocks};
 pub use saved::{FORMAT_VERSION, ModelWriter, SavedModel};
 pub use staging::{StagedRun, real_path};
-pub use themes::{GivenTheme, ThemeTerm, Themes};
+pub use themes::{Centroid, GivenTheme, ThemeEmbeddings, ThemeTerm, Themes};
 pub use workspace::discard_unfinished;

@@ -28,6 +28,9 @@ impl SavedModel {
             reorder(&mut themes.terms, numbers);
             reorder(&mut themes.trained_as, numbers);
             reorder(&mut themes.names, numbers);
+            if let Some(embeddings) = &mut themes.embeddings {
+                reorder(&mut embeddings.centroids, numbers);
+            }
             for topic in themes.given.iter_mut().filter_map(|it| it.topic.as_mut()) {
                 *topic = numbers[usize::from(*topic)];
             }

@@ -14,7 +14,7 @@ use crate::rows::{BLOCK_ROWS, Block, RowWriter, read_rows};
 use crate::{DocumentRow, Error, Fitted, Manifest, Result, StagedRun, Themes};
 
 /// The format of `model/` that this program writes, and the newest that it reads.
-pub const FORMAT_VERSION: u64 = 6;
+pub const FORMAT_VERSION: u64 = 7;
 
 /// Writes a model, holding no more than a row in memory. Its bytes depend only on what it is given.
 pub struct ModelWriter {

@@ -2,6 +2,7 @@
 //!
 //! In such a model the background is topic 0, and the themes are numbered from 1 by their heat.
 
+use redian_types::EncoderId;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -33,6 +34,37 @@ pub struct Themes {
     /// a split had taken a number.
     pub numbers: Vec<u16>,
     pub given: Vec<GivenTheme>,
+    /// Set if a sentence encoder helped to find the themes.
+    pub embeddings: Option<ThemeEmbeddings>,
+}
+
+/// Where the themes lie among the papers' embeddings. Every vector is a mean of unit vectors.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ThemeEmbeddings {
+    pub encoder: EncoderId,
+    /// One for all papers; in two languages, one for the others and one for the Chinese.
+    pub centres: Vec<Vec<f32>>,
+    /// By topic. None for the background, and for a theme of which no paper was encoded.
+    pub centroids: Vec<Option<Centroid>>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Centroid {
+    /// The place of its language's centre.
+    pub centre: usize,
+    pub vector: Vec<f32>,
+}
+
+impl ThemeEmbeddings {
+    fn fits(&self, topics: usize) -> bool {
+        let centroids = || self.centroids.iter().flatten();
+        let mut vectors = self.centres.iter().chain(centroids().map(|it| &it.vector));
+        (1..=2).contains(&self.centres.len())
+            && self.centroids.len() == topics
+            && centroids().all(|it| it.centre < self.centres.len())
+            && vectors
+                .all(|it| it.len() == self.centres[0].len() && it.iter().all(|it| it.abs() < 1.001))
+    }
 }
 
 /// A theme that the user named by a few words.
@@ -75,6 +107,7 @@ impl Themes {
             && self.numbers.is_sorted_by(|a, b| a < b)
             && (self.given.iter()).all(|it| it.topic.is_none_or(|it| usize::from(it) < topics))
             && self.resample_stability.iter().flatten().all(is_share)
+            && self.embeddings.as_ref().is_none_or(|it| it.fits(topics))
             && self.resolution.is_none_or(f64::is_finite)
             && self.terms.iter().flatten().all(is_sound)
     }

@@ -1,6 +1,8 @@
 //! Elementary functions without a branch or a call, so that loops over them are vectorised.
 
-use std::f32::consts::{FRAC_1_SQRT_2, LOG2_E};
+use std::f32::consts::LOG2_E;
+
+pub(crate) use redian_types::dot;
 
 /// Below this, the product of two results could be subnormal, which is very slow on some CPUs.
 const LEAST_EXPONENT: f32 = -35.0;
@@ -22,34 +24,12 @@ pub(crate) fn exp(x: f32) -> f32 {
     series * f32::from_bits((rounded.to_bits() << 23).wrapping_add(1f32.to_bits()))
 }
 
-/// x Φ(x), with erf by Abramowitz and Stegun's formula 7.1.26.
-#[inline(always)]
-pub(crate) fn gelu(x: f32) -> f32 {
-    let z = x.abs() * FRAC_1_SQRT_2;
-    let t = 1.0 / (1.0 + 0.327_591_1 * z);
-    let series = [-1.453_152, 1.421_413_8, -0.284_496_72, 0.254_829_6]
-        .iter()
-        .fold(1.061_405_4, |sum, term| sum * t + term);
-    x.max(0.0) - 0.5 * x.abs() * series * t * exp(-z * z)
-}
-
 #[inline(always)]
 pub(crate) fn softmax(values: &mut [f32]) {
     let most = values.iter().fold(f32::MIN, |most, &x| most.max(x));
     values.iter_mut().for_each(|x| *x = exp(*x - most));
     let scale = 1.0 / values.iter().sum::<f32>();
     values.iter_mut().for_each(|x| *x *= scale);
-}
-
-#[inline(always)]
-pub(crate) fn dot(a: &[f32], b: &[f32]) -> f32 {
-    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
-    let mut sums = [0.0; 8];
-    for (a, b) in a.iter().zip(b) {
-        (0..8).for_each(|lane| sums[lane] += a[lane] * b[lane]);
-    }
-    let rest = a_rest.iter().zip(b_rest).map(|(a, b)| a * b);
-    sums.into_iter().chain(rest).sum()
 }
 
 #[inline(always)]
@@ -76,13 +56,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn exp_and_gelu_agree_with_exact_values() {
+    fn exp_agrees_with_exact_values() {
         for step in -3500..8000 {
             let x = step as f32 / 100.0;
             assert!((f64::from(exp(x)) / f64::from(x).exp() - 1.0).abs() < 3e-7);
-        }
-        for (x, normal) in [(-3.0, 0.001_349_9), (-0.5, 0.308_537_5), (1.0, 0.841_344_7)] {
-            assert!((gelu(x) - x * normal).abs() < 1e-6, "{x}");
         }
     }
 }

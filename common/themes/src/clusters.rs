@@ -46,7 +46,7 @@ pub struct Clusters {
     pub are_found: bool,
     /// The most links that a paper made.
     pub links: usize,
-    /// Leiden's, if the count was not given.
+    /// Leiden's, if the count was not given; in two languages, that of the larger.
     pub resolution: Option<f64>,
     /// Each cluster's area, from 0. Empty if there are few clusters.
     pub areas: Vec<u32>,
@@ -70,7 +70,12 @@ pub fn find_around(
     resamples: u32,
     themes: &[Vec<SeedWord>],
 ) -> Clusters {
-    let (neighbours, papers) = (Neighbours::of(sample), sample.papers());
+    let languages = sample.languages();
+    let within = languages.as_ref().map(|it| sample.weighed_within(it));
+    let weighed = within.as_ref().unwrap_or(sample);
+    let (neighbours, papers) = (Neighbours::of(weighed), sample.papers());
+    let languages = languages.unwrap_or_else(|| vec![0; papers]);
+    let sizes = [0, 1].map(|language| languages.iter().filter(|&&it| it == language).count());
     let weigh: fn(f32) -> f32 = match count {
         Count::Natural(_) => sharpened,
         Count::Exactly(_) => |cosine| cosine,
@@ -79,20 +84,40 @@ pub fn find_around(
     let graph_of = |papers: &[u32]| neighbours.graph(papers, links(count, papers.len()), weigh);
     let graph = graph_of(&all);
     let resolution = match count {
-        Count::Natural(detail) => resolution(detail, papers),
+        Count::Natural(detail) => resolution(detail, sizes[0].max(sizes[1])),
         Count::Exactly(count) => given_count::resolution(&graph, count),
     };
-    let vectors = Vec::from_iter(sample.vectors.values());
+    let vectors = Vec::from_iter(weighed.vectors.values());
     let seeds = Seeds::new(&vectors, &graph, themes);
-    let cluster = |papers: &[u32], graph: &Graph, runs, seed| match count {
-        Count::Natural(_) => {
-            let vectors = Vec::from_iter(papers.iter().map(|&paper| vectors[paper as usize]));
-            seeds.take_from(
-                natural::clusters(graph, &vectors, resolution, runs, seed),
-                papers,
-                graph,
-            )
+    // Each language is clustered as if it were alone, so that the other's size decides nothing.
+    let by_language = |papers: &[u32], whole: &Graph, detail, runs, seed| {
+        let (mut labels, mut taken) = (vec![None; papers.len()], 0);
+        for language in 0..2 {
+            let nodes = (0..papers.len()).filter(|&it| languages[papers[it] as usize] == language);
+            let own = Vec::from_iter(nodes.clone().map(|node| papers[node]));
+            if own.is_empty() {
+                continue;
+            }
+            let part = (own.len() < papers.len()).then(|| graph_of(&own));
+            let words = neighbours.word_graph(&own, links(count, own.len()), weigh);
+            let found = natural::clusters(
+                (part.as_ref().unwrap_or(whole), words.as_ref()),
+                &Vec::from_iter(own.iter().map(|&paper| vectors[paper as usize])),
+                self::resolution(detail, sizes[language]),
+                runs,
+                seed,
+            );
+            (nodes.zip(&found)).for_each(|(node, label)| labels[node] = label.map(|it| it + taken));
+            taken += found.iter().flatten().max().map_or(0, |last| last + 1);
         }
+        labels
+    };
+    let cluster = |papers: &[u32], graph: &Graph, runs, seed| match count {
+        Count::Natural(detail) => seeds.take_from(
+            by_language(papers, graph, detail, runs, seed),
+            papers,
+            graph,
+        ),
         Count::Exactly(count) if seeds.count() == 0 => {
             let labels = given_count::clusters(graph, count, resolution, runs, seed);
             labels.into_iter().map(Some).collect()

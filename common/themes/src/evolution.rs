@@ -37,7 +37,7 @@ pub fn period_themes(sample: &Sample) -> (Vec<Option<u32>>, Vec<Profile>) {
     let all = Vec::from_iter(0..sample.papers() as u32);
     let graph = Neighbours::of(sample).graph(&all, links_for(all.len()) / 2, sharpened);
     let labels = natural::clusters(
-        &graph,
+        (&graph, None),
         &Vec::from_iter(sample.vectors.values()),
         RESOLUTION,
         RUNS,

@@ -36,7 +36,7 @@ impl PaperMap {
         let neighbours = Neighbours::of(&sample);
         let weighted = Vec::from_iter(
             neighbours
-                .0
+                .by_words
                 .iter()
                 .map(|list| memberships(&list[..list.len().min(NEAREST)])),
         );

@@ -9,15 +9,16 @@ use crate::sample::Vector;
 pub const LEAST_PAPERS: usize = 5;
 
 /// Each node's cluster; None for one with no link to any. `vectors` are the nodes'.
+/// Embeddings link neighbouring themes closely, so pieces are told by any `word_graph`.
 pub fn clusters(
-    graph: &Graph,
+    (graph, word_graph): (&Graph, Option<&Graph>),
     vectors: &[&Vector],
     resolution: f64,
     runs: usize,
     seed: u64,
 ) -> Vec<Option<u32>> {
     let mut labels = consensus(graph, resolution, runs, seed);
-    join_pieces(graph, vectors, &mut labels);
+    join_pieces(word_graph.unwrap_or(graph), vectors, &mut labels);
     without_small(graph, &labels, LEAST_PAPERS)
 }
 

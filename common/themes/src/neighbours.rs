@@ -1,18 +1,23 @@
 //! Each paper's nearest papers by cosine, and the graph that links them.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 use redian_graph::{Graph, mix};
 
 use crate::sample::by_word;
-use crate::{RESAMPLE_SHARE, Sample};
+use crate::{RESAMPLE_SHARE, Sample, SentenceVectors};
 
 /// With many links that fade by rank, a few more or fewer papers change the graph less than they
 /// do with a short list that ends abruptly.
 const MOST_LINKS: usize = 60;
 const BLOCK: usize = 32;
 
-/// For each paper of a sample, the others that share a word with it, nearest first.
-pub(crate) struct Neighbours(pub Vec<Vec<(u32, f32)>>);
+/// For each paper of a sample, the others that are most like it, nearest first.
+pub(crate) struct Neighbours {
+    pub by_words: Vec<Vec<(u32, f32)>>,
+    by_embeddings: Option<Vec<Vec<(u32, f32)>>>,
+}
 
 impl Neighbours {
     pub fn of(sample: &Sample) -> Self {
@@ -34,36 +39,53 @@ impl Neighbours {
             largest(cosines, wanted, paper)
         };
         let papers = (0..vectors.len()).into_par_iter();
-        Self(
-            papers
+        let by_embeddings = |it: &Arc<SentenceVectors>| {
+            it.neighbours(&Vec::from_iter(sample.documents()), wanted, &is_wanted)
+        };
+        Self {
+            by_words: papers
                 .map_init(|| vec![0.0; vectors.len()], nearest)
                 .collect(),
-        )
-    }
-
-    pub(crate) fn papers(&self) -> usize {
-        self.0.len()
+            by_embeddings: sample.embedded.as_ref().map(by_embeddings),
+        }
     }
 
     /// The graph among these papers, whose nodes are their places in the list. Each makes up to
     /// `most` links, and `weigh` turns a cosine into a link's weight.
     pub(crate) fn graph(&self, papers: &[u32], most: usize, weigh: fn(f32) -> f32) -> Graph {
-        let mut nodes = vec![None; self.papers()];
-        for (&paper, node) in papers.iter().zip(0..) {
-            nodes[paper as usize] = Some(node);
+        let graph = |lists| graph(lists, papers, most, weigh);
+        match &self.by_embeddings {
+            None => graph(&self.by_words),
+            Some(lists) => graph(&self.by_words).evenly_with(&graph(lists)),
         }
-        let nodes = &nodes;
-        let links_of = |(&paper, node): (&u32, u32)| {
-            let present = self.0[paper as usize].iter();
-            let present =
-                present.filter_map(|&(other, cosine)| Some((nodes[other as usize]?, cosine)));
-            present.zip(0..most).map(move |((other, cosine), rank)| {
-                let fading = 1.0 - rank as f32 / most as f32;
-                (node, other, fading * weigh(cosine))
-            })
-        };
-        Graph::new(papers.len(), || papers.iter().zip(0..).flat_map(links_of))
     }
+
+    /// The words' part of that graph, unless it is the whole.
+    pub(crate) fn word_graph(
+        &self,
+        papers: &[u32],
+        most: usize,
+        weigh: fn(f32) -> f32,
+    ) -> Option<Graph> {
+        (self.by_embeddings.is_some()).then(|| graph(&self.by_words, papers, most, weigh))
+    }
+}
+
+fn graph(lists: &[Vec<(u32, f32)>], papers: &[u32], most: usize, weigh: fn(f32) -> f32) -> Graph {
+    let mut nodes = vec![None; lists.len()];
+    for (&paper, node) in papers.iter().zip(0..) {
+        nodes[paper as usize] = Some(node);
+    }
+    let nodes = &nodes;
+    let links_of = |(&paper, node): (&u32, u32)| {
+        let present = lists[paper as usize].iter();
+        let present = present.filter_map(|&(other, cosine)| Some((nodes[other as usize]?, cosine)));
+        present.zip(0..most).map(move |((other, cosine), rank)| {
+            let fading = 1.0 - rank as f32 / most as f32;
+            (node, other, fading * weigh(cosine))
+        })
+    };
+    Graph::new(papers.len(), || papers.iter().zip(0..).flat_map(links_of))
 }
 
 /// Sets the cosine of a vector with each of those in the index.
@@ -145,7 +167,12 @@ mod tests {
                 .sum::<f64>()
         };
         let cosine = |a, b| dot(a, b) / (dot(a, a) * dot(b, b)).sqrt();
-        for (paper, found) in Neighbours::of(&sample).0.iter().enumerate().step_by(7) {
+        for (paper, found) in Neighbours::of(&sample)
+            .by_words
+            .iter()
+            .enumerate()
+            .step_by(7)
+        {
             let mut all = Vec::from_iter(
                 (0..400)
                     .filter(|&it| it != paper)

@@ -1,8 +1,11 @@
 //! The papers that the graph is made of, as TF-IDF vectors.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use redian_graph::mix;
+
+use crate::SentenceVectors;
 
 /// Of a larger corpus, about so many papers are drawn.
 const MOST_PAPERS: u64 = 16_000;
@@ -18,22 +21,33 @@ pub struct Sample {
     pub(crate) idf: Vec<f32>,
     /// By document number. Each has length 1.
     pub(crate) vectors: BTreeMap<u64, Vector>,
+    pub(crate) embedded: Option<Arc<SentenceVectors>>,
 }
 
 impl Sample {
     /// For a corpus of so many records, and the number of them that have each word.
     pub fn new(records: u64, frequencies: impl Iterator<Item = u64>) -> Self {
-        let idf = |frequency: u64| 1.0 + libm::logf((1 + records) as f32 / (1 + frequency) as f32);
         Self {
             records,
-            idf: frequencies.map(idf).collect(),
+            idf: frequencies
+                .map(|frequency| idf(records, frequency))
+                .collect(),
             vectors: BTreeMap::new(),
+            embedded: None,
         }
+    }
+
+    /// The papers that have an embedding are then the ones that are drawn.
+    pub fn with_embeddings(self, embedded: Option<Arc<SentenceVectors>>) -> Self {
+        Self { embedded, ..self }
     }
 
     /// Whether the document with this number is drawn.
     pub fn draws(&self, document: u64) -> bool {
-        Self::draws_among(document, self.records, MOST_PAPERS)
+        match &self.embedded {
+            Some(embedded) => embedded.get(document).is_some(),
+            None => Self::draws_among(document, self.records, MOST_PAPERS),
+        }
     }
 
     /// Whether a document is drawn, if about `most` of `total` are to be.
@@ -62,6 +76,34 @@ impl Sample {
     pub fn papers(&self) -> usize {
         self.vectors.len()
     }
+
+    /// By paper, 0 or 1. None unless the embeddings are of two languages.
+    pub(crate) fn languages(&self) -> Option<Vec<usize>> {
+        let embedded = self.embedded.as_ref().filter(|it| it.centres().len() > 1)?;
+        Some(self.documents().map(|it| embedded.language(it)).collect())
+    }
+
+    /// With each word weighed by its rarity in its paper's own language. In the whole corpus, the
+    /// smaller language's commonest words would seem rare.
+    pub(crate) fn weighed_within(&self, languages: &[usize]) -> Self {
+        let (mut papers, mut frequencies) = ([0; 2], vec![[0; 2]; self.idf.len()]);
+        for (vector, &language) in self.vectors.values().zip(languages) {
+            papers[language] += 1;
+            (vector.iter()).for_each(|cell| frequencies[cell.0 as usize][language] += 1);
+        }
+        let mut sample = self.clone();
+        for (vector, &language) in sample.vectors.values_mut().zip(languages) {
+            for (word, weight) in vector.iter_mut().map(|cell| (cell.0 as usize, &mut cell.1)) {
+                *weight *= idf(papers[language], frequencies[word][language]) / self.idf[word];
+            }
+            *vector = heaviest_unit(std::mem::take(vector), MOST_WORDS);
+        }
+        sample
+    }
+}
+
+fn idf(records: u64, frequency: u64) -> f32 {
+    1.0 + libm::logf((1 + records) as f32 / (1 + frequency) as f32)
 }
 
 pub(crate) fn tf_idf(words: &[u32], idf: &[f32]) -> Vector {

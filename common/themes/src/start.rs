@@ -52,6 +52,14 @@ impl ThemeStart {
         self.sampled = all.into_iter().collect();
     }
 
+    /// That of a document which the graph or an earlier model placed.
+    pub fn fixed(&self, document: u64) -> Option<u16> {
+        let place = self
+            .sampled
+            .binary_search_by_key(&document, |paper| paper.0);
+        Some(self.sampled[place.ok()?].1)
+    }
+
     /// The clusters of consecutive documents, from 0. None for one that shares no word with any.
     pub fn clusters<'a>(
         &self,
@@ -60,8 +68,8 @@ impl ThemeStart {
     ) -> Vec<Option<u16>> {
         let mut cosines = vec![0.0; self.clusters];
         let cluster = |(number, words): (u64, &[u32])| {
-            if let Ok(place) = self.sampled.binary_search_by_key(&number, |paper| paper.0) {
-                return Some(self.sampled[place].1);
+            if let Some(cluster) = self.fixed(number) {
+                return Some(cluster);
             }
             cosines.fill(0.0);
             for (word, weight) in tf_idf(words, &self.idf) {

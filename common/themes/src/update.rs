@@ -31,7 +31,7 @@ pub fn extend(sample: &Sample, earlier: &[Option<u16>], count: usize, areas: &[u
     let least_odds = (NOVEL_ODDS * new as f64 / (labels.len() - new).max(1) as f64).max(1.0);
     let is_novel = |&paper: &u32| {
         let mut sums = [0.0; 2];
-        for &(other, cosine) in neighbours.0[paper as usize].iter().take(NEAREST) {
+        for &(other, cosine) in neighbours.by_words[paper as usize].iter().take(NEAREST) {
             sums[usize::from(labels[other as usize].is_none())] += f64::from(cosine * cosine);
         }
         sums[1] > least_odds * sums[0]
@@ -41,7 +41,7 @@ pub fn extend(sample: &Sample, earlier: &[Option<u16>], count: usize, areas: &[u
     let novel_vectors = Vec::from_iter(novel.iter().map(|&paper| vectors[paper as usize]));
     let graph = neighbours.graph(&novel, links_for(novel.len()), sharpened);
     let groups = natural::clusters(
-        &graph,
+        (&graph, None),
         &novel_vectors,
         resolution(Detail::Normal, novel.len()),
         RUNS,

@@ -1,12 +1,14 @@
 //! The types that every layer shares. This crate stays light, so that none waits for a file
 //! format's library.
 
+mod embedding;
 mod encoding;
 mod record;
 mod selection;
 mod summary;
 mod tokens;
 
+pub use embedding::{EmbeddedPaper, Embedding, EncoderId, dot};
 pub use encoding::{decode_short_text, guess_encoding};
 pub use record::{Details, Dropped, Paper, Record};
 pub use selection::{Filter, Selection};

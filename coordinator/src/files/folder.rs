@@ -2,10 +2,12 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use bytes::Bytes;
 use redian_proto::JobSpec;
-use redian_types::Record;
+use redian_themes::SentenceVectors;
+use redian_types::{EncoderId, Record};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -13,8 +15,8 @@ use super::frame_file::{FrameReader, read_span};
 use super::shard_file::{ShardFile, Spans, read_summary};
 use super::spool::Shard;
 use super::{
-    AtPath, BARE, BareModel, CHECKPOINT, DRAFT, GIVEN_WORDS, PAPERS, PINS, RECORDS, RECURRING,
-    SHARDS, TRAINING_PLAN, VOCABULARY, read_value,
+    AtPath, BARE, BareModel, CHECKPOINT, DRAFT, EMBEDDINGS, GIVEN_WORDS, PAPERS, PINS, RECORDS,
+    RECURRING, SHARDS, TRAINING_PLAN, VOCABULARY, read_value,
 };
 use crate::scheduler::{Attachment, Checkpoint, Order, Scope, Vocabulary};
 use crate::{Error, Result};
@@ -29,6 +31,7 @@ pub struct JobFolder {
     pub(super) shards: Vec<Shard>,
     pins: Vec<u32>,
     recurring: Vec<u64>,
+    pub(super) embeddings: Option<(EncoderId, Arc<SentenceVectors>)>,
     assignments: Spans,
     pub(super) draft: Option<ShardFile>,
 }
@@ -40,7 +43,9 @@ impl JobFolder {
         let pins = if_present(PINS).map(|file| read_value(&file));
         let given_words = if_present(GIVEN_WORDS).map(|file| read_value(&file));
         let recurring = if_present(RECURRING).map(|file| read_value(&file));
+        let embeddings = if_present(EMBEDDINGS).map(|file| read_value(&file));
         Ok(Self {
+            embeddings: embeddings.transpose()?,
             recurring: recurring.transpose()?.unwrap_or_default(),
             shards: read_value(&path.join(SHARDS))?,
             pins: pins.transpose()?.unwrap_or_default(),
@@ -100,6 +105,7 @@ impl JobFolder {
     /// The job, as far as it had come.
     pub(crate) fn order(&mut self, id: u64, mut spec: JobSpec) -> Order {
         spec.text.recurring.extend(&self.recurring);
+        (spec.fits.iter_mut()).for_each(|fit| fit.embeddings.clone_from(&self.embeddings));
         let is_whole = |(_, tokens): &(Vocabulary, Spans)| {
             !self.scope.saves_tokens || tokens.len() == self.shards.len()
         };

@@ -32,6 +32,8 @@ const BARE: &str = "bare";
 const GIVEN_WORDS: &str = "given-words";
 /// The keys of the sentences that recur in the abstracts, if there are any.
 const RECURRING: &str = "recurring";
+/// The encoder and the documents' embeddings, if any came with the records.
+const EMBEDDINGS: &str = "embeddings";
 /// An incomplete corpus, if the job keeps its papers.
 const PAPERS: &str = "papers";
 /// The vocabulary, and each shard's token ids if the job saves them.

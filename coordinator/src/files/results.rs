@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use redian_corpus::NO_WORD_LEFT;
-use redian_hotspots::ThemeTermCounts;
+use redian_hotspots::{EmbeddingPrior, ThemeTermCounts};
 use redian_lda::{BACKGROUND, TopicCounts};
 use redian_model::{DocumentRow, Fitted, ModelWriter, SavedModel, Themes};
 use redian_proto::frames;
@@ -92,8 +92,21 @@ impl JobFolder {
     ) -> Result<()> {
         let (topics, words) = (fitted.model.topics(), fitted.model.words());
         let (mut counts, mut token_ids) = (ThemeTermCounts::new(topics, words), self.token_ids()?);
+        let prior = themes.embeddings.as_ref().map(EmbeddingPrior::new);
+        let (embedded, mut records) = (
+            prior.zip(self.embeddings.as_ref()),
+            (0..).zip(self.records()?),
+        );
         let count = |block: Result<Vec<Option<TopicCounts>>>| {
-            let block = block?;
+            let mut block = block?;
+            if let Some((prior, (_, embeddings))) = &embedded {
+                for (topics, (document, record)) in block.iter_mut().zip(&mut records) {
+                    if let Some(embedding) = embeddings.get(document) {
+                        let record = record?;
+                        *topics = topics.take().map(|it| prior.apply(it, &record, embedding));
+                    }
+                }
+            }
             let mut papers = Vec::with_capacity(block.len());
             for (topics, ids) in block.iter().zip(&mut token_ids) {
                 let mut known = ids?.words;

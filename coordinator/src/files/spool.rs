@@ -1,5 +1,6 @@
 //! Takes in a job's records, removes duplicates and notices, and cuts the rest into shards.
 
+mod embeddings;
 pub(super) mod parts;
 mod removals;
 
@@ -15,6 +16,7 @@ use redian_records::{Dropped, DuplicateGroups, Duplicates, Fingerprint, Notice, 
 use redian_text::recurring::RecurringSentences;
 use serde::{Deserialize, Serialize};
 
+use self::embeddings::Embeddings;
 use self::removals::Removals;
 use super::frame_file::{FrameReader, FrameWriter};
 use super::{DROPPED, GIVEN_WORDS, PAPERS, RECORDS, RECURRING, SHARDS, write_value};
@@ -47,6 +49,7 @@ pub struct Spool {
     unselected: BTreeMap<usize, String>,
     sentences: RecurringSentences,
     corpus: Option<CorpusWriter>,
+    embeddings: Option<Embeddings>,
     shard_size: Option<NonZeroUsize>,
 }
 
@@ -70,6 +73,7 @@ impl Spool {
             unselected: BTreeMap::new(),
             sentences: RecurringSentences::default(),
             corpus: None,
+            embeddings: None,
             shard_size: spec.shard_size,
         })
     }
@@ -172,9 +176,19 @@ impl Spool {
     }
 
     /// Also tells each document's place among the records that came in.
-    pub fn finish_with_places(self) -> Result<(Spooled, impl Iterator<Item = usize>)> {
+    pub fn finish_with_places(mut self) -> Result<(Spooled, impl Iterator<Item = usize>)> {
         let (folder, asked, count) = (self.folder.clone(), self.shard_size, self.count);
+        let embeddings = self.embeddings.take();
+        if let Some((corpus, embeddings)) = self.corpus.as_mut().zip(embeddings.as_ref()) {
+            corpus.embeddings(embeddings.papers.values())?;
+        }
         let (spooled, removals) = self.screen()?;
+        if let Some(embeddings) = embeddings {
+            embeddings.write(
+                &folder,
+                (0..count).filter(|&place| removals.of(place).is_none()),
+            )?;
+        }
         write_shards(&folder, spooled.documents as usize, asked)?;
         Ok((
             spooled,

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use bytes::Bytes;
-use redian_model::{GivenTheme, Themes};
+use redian_model::{Centroid, GivenTheme, ThemeEmbeddings, Themes};
 use redian_proto::{Detail, EarlierModel, Fit, frames};
 use redian_themes::{Clusters, Count, Sample};
 use redian_types::TokenIds;
@@ -36,15 +36,16 @@ pub struct Found {
 }
 
 impl ThemeFinder {
-    pub fn new(records: u64, vocabulary: &Vocabulary, earlier: Option<Arc<EarlierModel>>) -> Self {
+    pub fn new(records: u64, vocabulary: &Vocabulary, first: &Fit) -> Self {
         let new = |earlier: &EarlierModel| {
             earlier.clusters.iter().filter(|it| it.is_none()).count() as u64
         };
         let kept = &vocabulary.entries[..vocabulary.pipeline.words().len()];
         Self {
-            sample: Sample::new(records, kept.iter().map(|entry| entry.documents)),
+            sample: Sample::new(records, kept.iter().map(|entry| entry.documents))
+                .with_embeddings(first.embeddings.as_ref().map(|it| it.1.clone())),
             vocabulary: vocabulary.clone(),
-            earlier: earlier.map(|earlier| (earlier.clone(), new(&earlier))),
+            earlier: first.earlier.as_ref().map(|it| (it.clone(), new(it))),
             found: None,
         }
     }
@@ -70,7 +71,7 @@ impl ThemeFinder {
     pub fn find(&mut self, fit: &Fit, topics: Option<usize>) -> &Found {
         self.found.get_or_insert_with(|| {
             if let Some((earlier, _)) = &self.earlier {
-                return extend(&self.sample, earlier);
+                return extend(&self.sample, earlier, fit);
             }
             let count = match (topics, fit.detail.unwrap_or_default()) {
                 (Some(topics), _) => Count::Exactly(topics - 1),
@@ -80,7 +81,7 @@ impl ThemeFinder {
             };
             let seeds = seed_words::of(&fit.themes, &self.vocabulary);
             let clusters = redian_themes::find_around(&self.sample, count, fit.resamples(), &seeds);
-            let mut themes = describe(&clusters);
+            let mut themes = describe(&clusters, fit);
             for (theme, cluster) in fit.themes.iter().zip(&clusters.given) {
                 let topic = cluster.map(|cluster| cluster as u16 + 1);
                 if let Some(topic) = topic {
@@ -106,13 +107,14 @@ impl ThemeFinder {
 }
 
 /// The earlier themes with all that was known of them, and any that the new papers found.
-fn extend(sample: &Sample, earlier: &EarlierModel) -> Found {
+fn extend(sample: &Sample, earlier: &EarlierModel, fit: &Fit) -> Found {
     let mut themes = earlier.themes.clone();
     let areas = Vec::from_iter(themes.areas.iter().flatten().map(|area| area - 1));
     let clusters =
         redian_themes::extend(sample, &earlier.clusters, themes.numbers.len() - 1, &areas);
-    let (topics, found) = (clusters.count + 1, describe(&clusters));
+    let (topics, found) = (clusters.count + 1, describe(&clusters, fit));
     (themes.areas, themes.trained_as) = (found.areas, found.trained_as);
+    themes.embeddings = found.embeddings;
     themes.resample_stability.resize(topics, None);
     themes.names.resize(topics, None);
     let founded = topics - themes.numbers.len();
@@ -126,7 +128,7 @@ fn extend(sample: &Sample, earlier: &EarlierModel) -> Found {
 }
 
 /// Cluster 0 is topic 1, after the background.
-fn describe(clusters: &Clusters) -> Themes {
+fn describe(clusters: &Clusters, fit: &Fit) -> Themes {
     let by_topic = || [None].into_iter().chain((0..clusters.count).map(Some));
     let mut themes = Themes::default();
     themes.resolution = clusters.resolution;
@@ -137,5 +139,20 @@ fn describe(clusters: &Clusters) -> Themes {
         .map(|cluster| clusters.stability.get(cluster?).copied())
         .collect();
     themes.trained_as = (0..=clusters.count as u16).collect();
+    themes.embeddings = fit.embeddings.as_ref().map(|(encoder, vectors)| {
+        let topic = |document| Some(usize::from(clusters.start.fixed(document)?) + 1);
+        let centroid = |(centre, vector): (usize, Vec<f32>)| {
+            (!vector.is_empty()).then_some(Centroid { centre, vector })
+        };
+        ThemeEmbeddings {
+            encoder: encoder.clone(),
+            centres: vectors.centres().to_vec(),
+            centroids: vectors
+                .centroids(clusters.count + 1, topic)
+                .into_iter()
+                .map(centroid)
+                .collect(),
+        }
+    });
     themes
 }

@@ -39,7 +39,7 @@ impl Corpora for CorpusService {
         let queue = self.0.clone();
         Ok(stream_from_disk(move |send| {
             queue.store.check(id, &folder)?;
-            send_files(&folder, &layout::corpus::FILES, send)
+            send_files(&folder, &layout::corpus::files_in(&folder), send)
         }))
     }
 }

@@ -126,6 +126,10 @@ fn take(batch: Records, count: &mut u64, spool: &mut Spool) -> Result<(), Status
     for dropped in batch.dropped {
         spool.dropped(&dropped.into()).map_err(Error::into_status)?;
     }
+    if let Some(embeddings) = batch.embeddings {
+        let (encoder, papers) = embeddings.unpack().map_err(wrong)?;
+        spool.embeddings(&encoder, papers).map_err(wrong)?;
+    }
     Ok(())
 }
 

@@ -97,7 +97,7 @@ impl Client {
             )?;
         let is_whole = || {
             Corpus::open(&run.path())
-                .and_then(|it| it.verify(&corpus::FILES))
+                .and_then(|it| it.verify(&corpus::files_in(&folder)))
                 .is_ok()
         };
         if copied.transpose()?.is_none() || !is_whole() {

@@ -165,7 +165,7 @@ impl Host {
         copy_files(&gathered.model, &run.model_dir(), &MODEL_FILES)?;
         if !self.options.no_corpus {
             let papers = gathered.model.with_file_name(CORPUS);
-            copy_files(&papers, &run.corpus_dir(), &corpus::FILES)?;
+            copy_files(&papers, &run.corpus_dir(), &corpus::files_in(&papers))?;
         }
         facts.read = gathered.read;
         facts.seconds.text = job.text_seconds;

@@ -98,6 +98,7 @@ impl Client {
 
     fn send(&self, mut request: Request) -> Result<Job> {
         let pool = request.options().thread_pool()?;
+        let mut embedder = request.embedder(&self.control)?;
         self.control.emit(Event::Stage(Stage::Upload));
         let mut upload = Upload::begin(self);
         upload.send(submit_request::Part::Settings(v1::Settings {
@@ -107,6 +108,7 @@ impl Client {
         }))?;
         let (mut batch, mut bytes) = (Records::default(), 0);
         let add = |input| {
+            embedder.offer(&input);
             bytes += match input {
                 Input::Paper(paper) => push(&mut batch.records, paper.into()),
                 Input::Dropped(dropped) => push(&mut batch.dropped, dropped.into()),
@@ -119,6 +121,13 @@ impl Client {
         };
         pool.install(|| request.read(&self.control, add))?;
         upload.send(submit_request::Part::Records(batch))?;
+        let send = |encoder: &_, papers: Vec<_>| {
+            upload.send(submit_request::Part::Records(Records {
+                embeddings: Some(v1::Embeddings::new(encoder, &papers)),
+                ..Records::default()
+            }))
+        };
+        pool.install(|| embedder.finish(&self.control, send))?;
         let mut facts = request.facts;
         let job = upload.end(note(facts.clone()))?;
         facts.read.duplicates = job.duplicates;

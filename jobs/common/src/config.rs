@@ -26,11 +26,14 @@ impl Options {
         {
             *named = path.with_file_name(&*named);
         }
-        // Unless it is there, it is a name and no path.
-        if let Some(source) = &mut file.embeddings
-            && path.with_file_name(&*source).exists()
+        for source in [&mut file.embeddings, &mut file.encoder]
+            .into_iter()
+            .flatten()
         {
-            *source = path.with_file_name(&*source);
+            // Unless it is there, it is a name and no path.
+            if path.with_file_name(&*source).exists() {
+                *source = path.with_file_name(&*source);
+            }
         }
         Ok(self.or(&file))
     }

@@ -228,6 +228,11 @@ pub struct Options {
     #[arg(long, value_name = "FILE")]
     #[serde(serialize_with = "readable_path")]
     pub themes: Option<PathBuf>,
+    /// Find the themes by meaning too: a sentence-transformers model's NAME on the Hugging Face hub,
+    /// or its DIR; none turns it off
+    #[arg(long, value_name = "NAME|DIR")]
+    #[serde(serialize_with = "readable_path")]
+    pub encoder: Option<PathBuf>,
     /// Where training starts [default: themes; random with --sweeps, a prior, --pretokenized or another --model]
     #[arg(long, value_name = "FROM", ignore_case = true)]
     pub start: Option<Start>,

@@ -72,6 +72,11 @@ impl Options {
                 "--model etm starts from clusters of its word vectors; leave out --start",
             ));
         }
+        if self.encoder().is_some() && self.fit().start != Some(Start::Themes) {
+            return Err(Error::usage(
+                "--encoder helps a start from themes; leave out --start random, and give --model etm its encoder with --embeddings",
+            ));
+        }
         self.fit().validate().map_err(Error::Usage)
     }
 
@@ -83,6 +88,11 @@ impl Options {
     pub fn embeddings_file(&self) -> Option<&Path> {
         (self.embeddings.as_deref())
             .filter(|path| !path.as_os_str().eq_ignore_ascii_case("word2vec"))
+    }
+
+    /// What `--encoder` names, unless that is `none`.
+    pub fn encoder(&self) -> Option<&Path> {
+        (self.encoder.as_deref()).filter(|path| !path.as_os_str().eq_ignore_ascii_case("none"))
     }
 
     /// The threads on which a job's parallel parts run.
@@ -108,7 +118,8 @@ impl Options {
             beta: self.beta,
             fixed_priors: self.fixed_priors,
             learn_beta: self.learn_beta,
-            start: self.start.or(self.is_embedded().then_some(Start::Random)),
+            start: (self.start.or(self.is_embedded().then_some(Start::Random)))
+                .or(self.encoder().map(|_| Start::Themes)),
             choose_by: self.choose_by,
             detail: self.detail,
             resamples: self.resamples,

@@ -7,6 +7,11 @@ use crate::{Error, Options, Result};
 /// Of a job that the scheduler does from start to end, on workers or not.
 pub fn spec(options: &Options) -> Result<JobSpec> {
     check_distributed(options)?;
+    if options.encoder().is_some() {
+        return Err(Error::usage(
+            "--encoder is only for `mine` and `submit`; leave it out",
+        ));
+    }
     local_spec(options)
 }
 

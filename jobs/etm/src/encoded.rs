@@ -2,15 +2,16 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use redian_encoder::cache;
+use redian_encoder::files::EncoderFiles;
 use redian_job::{Control, Error, Event, Result, Stage, listed};
 use redian_model::Senses;
-use redian_neural::encoder::{WordPieces, word_vectors};
+use redian_neural::encoder::{Precision, WordPieces, word_vectors};
 use redian_neural::{Stopped, Vectors};
 
 use crate::corpus::{Corpus, Words};
-use crate::encoder_files::EncoderFiles;
 use crate::vectors::follow;
-use crate::{cache, passages, senses};
+use crate::{passages, senses};
 
 /// To be raised whenever the same passages would give other vectors or senses.
 const METHOD_VERSION: u32 = 1;
@@ -48,7 +49,7 @@ pub(crate) fn read(
         return Ok((Vectors { dimensions, values }, senses));
     }
 
-    let transformer = files.load(&config, weights)?;
+    let transformer = files.load(&config, weights, Precision::Float)?;
     let mut observer = |done, total| follow(done, Some(total), control);
     let (mut vectors, samples) = word_vectors(&transformer, &passages, words, &mut observer)
         .map_err(|Stopped| Error::Cancelled)?;

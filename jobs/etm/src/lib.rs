@@ -1,11 +1,7 @@
 //! `--model etm`: word vectors, and an embedded topic model on them.
 
-mod cache;
 mod corpus;
-mod download;
 mod encoded;
-mod encoder_files;
-mod hub;
 mod passages;
 mod reader;
 mod senses;

@@ -6,6 +6,7 @@ use std::time::Instant;
 use rayon::prelude::*;
 use redian_coordinator::scheduler::Prepared;
 use redian_coordinator::{JobFolder, Timing};
+use redian_encoder::files::file_name;
 use redian_hotspots::{Cooccurrence, Replicates, diversity, is_chinese, terms_by_year};
 use redian_job::{Control, Error, Event, Options, Result, Stage, memory};
 use redian_lda::TopicModel;
@@ -15,7 +16,6 @@ use redian_neural::{Stopped, Vectors};
 use redian_text::Segmented;
 
 use crate::corpus::{Corpus, Words};
-use crate::encoder_files::file_name;
 use crate::source::Source;
 use crate::{Reader, encoded, senses, vectors};
 

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use redian_corpus::Corpus;
+use redian_encoder::PaperEmbedder;
 use redian_job::input::{Input, RECORDS_AN_EVENT, alongside, for_each_input};
 use redian_job::{Control, Error, Event, FigureFormat, Lang, Options, Result, local_spec};
 use redian_model::{SavedModel, StagedRun, layout};
@@ -53,7 +54,18 @@ impl Request {
         {
             Painter::check(options.report.lang == Some(Lang::Zh)).map_err(Error::Failed)?;
         }
+        // `infer` and `update` may be run from another folder.
+        let folder = options.encoder().filter(|path| path.is_dir());
+        let options = &Options {
+            encoder: folder
+                .and_then(|it| std::path::absolute(it).ok())
+                .or(options.encoder.clone()),
+            ..options.clone()
+        };
         match &options.from {
+            Some(_) if options.encoder().is_some_and(PaperEmbedder::is_given) => Err(Error::usage(
+                "your own embeddings go with the records that they were made from; mine those, without --from",
+            )),
             None if options.defaults => Err(Error::usage("--defaults needs --from; leave it out")),
             None => Ok(Self {
                 spec: local_spec(options)?,
@@ -106,6 +118,23 @@ impl Request {
 
     pub fn options(&self) -> &Options {
         &self.facts.options
+    }
+
+    /// Refuses a wrong encoder before any paper is read.
+    pub fn embedder(&self, control: &Control) -> Result<PaperEmbedder> {
+        let Some(source) = self.options().encoder() else {
+            return Ok(PaperEmbedder::default());
+        };
+        let stored = match &self.source {
+            Source::Files(_) => None,
+            Source::Stored(corpus) => Some(corpus.embeddings().unwrap_or_else(|error| {
+                control.emit(Event::Warning(format!(
+                    "the stored embeddings are passed over: {error}"
+                )));
+                Vec::new()
+            })),
+        };
+        PaperEmbedder::new(source, stored, control)
     }
 
     /// Hands `each` every paper and every unreadable record, and notes what was read.

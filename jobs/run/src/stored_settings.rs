@@ -96,6 +96,10 @@ fn inherited(flags: &Options, earlier: &RunFacts, corpus: &CorpusSettings) -> Op
     }
     if flags.start == Some(Start::Random) || flags.is_embedded() {
         (stored.start, stored.resamples, stored.themes) = (None, None, None);
+        stored.encoder = None;
+    }
+    if flags.encoder().is_some() {
+        stored.start = None;
     }
     if flags.model.is_some() && flags.is_embedded() != stored.is_embedded() {
         (stored.alpha, stored.beta, stored.sweeps, stored.embeddings) = (None, None, None, None);

@@ -116,6 +116,12 @@ pub fn revise(
         themes.resample_stability = (0..origins.len())
             .map(|topic| old.resample_stability[kept(topic)?])
             .collect();
+        if let Some(embeddings) = &mut themes.embeddings {
+            embeddings.centroids = origins
+                .iter()
+                .map(|&it| embeddings.centroids[it].clone())
+                .collect();
+        }
         themes.terms = terms(revision, old, documents, &heirs, before.words());
         (themes.terms.iter_mut())
             .for_each(|terms| terms.retain(|term| !is_hidden[term.word as usize]));

@@ -1,4 +1,4 @@
-//! Formats 1 to 6 of a RUN's `model/`. Only `fitted.bin` differs between them.
+//! Formats 1 to 7 of a RUN's `model/`. Only `fitted.bin` differs between them.
 
 use redian_lda::ModelKind;
 use serde::{Deserialize, Serialize};
@@ -25,7 +25,15 @@ pub(crate) fn write_fitted(
         core: Frozen::freeze(fitted),
         phrases: Frozen::freeze(&fitted.phrases),
     };
-    encode(&(rows, fitted, themes.map(Themes5::freeze), rest, stops_early))
+    let embeddings = themes.and_then(|it| it.embeddings.as_ref().map(ThemeEmbeddings::freeze));
+    encode(&(
+        rows,
+        fitted,
+        themes.map(Themes5::freeze),
+        rest,
+        stops_early,
+        embeddings,
+    ))
 }
 
 /// Reads a `fitted.bin` of this format.
@@ -41,14 +49,21 @@ pub(crate) fn read_fitted(
             .and_then(|(rows, it, themes)| Ok((rows, it.thaw()?, themes.thaw()?))),
         _ => {
             type Format5 = (RowCounts, Fitted4, Option<Themes5>, PipelineRest);
-            let ((rows, fitted, themes, rest), stops_early): (Format5, bool) = match version {
-                5 => (decode(bytes)?, false),
+            type Format7 = ((Format5, bool), Option<ThemeEmbeddings>);
+            let (((rows, fitted, themes, rest), stops_early), embeddings): Format7 = match version {
+                5 => ((decode(bytes)?, false), None),
+                6 => (decode(bytes)?, None),
                 _ => decode(bytes)?,
             };
             let mut fitted = fitted.thaw()?;
             fitted.model.set_stops_early(stops_early);
             rest.add_to(&mut fitted.pipeline)?;
-            Ok((rows, fitted, themes.thaw()?))
+            let embeddings = embeddings.thaw()?;
+            Ok((
+                rows,
+                fitted,
+                themes.thaw()?.map(|it| crate::Themes { embeddings, ..it }),
+            ))
         }
     }
 }
@@ -237,6 +252,7 @@ frozen! {
         names: Vec::new(),
         numbers: Vec::new(),
         given: Vec::new(),
+        embeddings: None,
     }
 
     struct Themes5 for crate::Themes {
@@ -251,6 +267,24 @@ frozen! {
         names: Vec<Option<String>>,
         numbers: Vec<u16>,
         given: Vec<GivenTheme>,
+    } else {
+        embeddings: None,
+    }
+
+    struct ThemeEmbeddings for crate::ThemeEmbeddings {
+        encoder: EncoderId,
+        centres: Vec<Vec<f32>>,
+        centroids: Vec<Option<Centroid>>,
+    }
+
+    struct EncoderId for redian_types::EncoderId {
+        name: String,
+        checksum: u64,
+    }
+
+    struct Centroid for crate::Centroid {
+        centre: usize,
+        vector: Vec<f32>,
     }
 
     struct GivenTheme for crate::GivenTheme {

@@ -8,6 +8,8 @@ const LONGEST_WINDOW: usize = 512;
 
 #[derive(Clone, Debug, Deserialize)]
 pub struct Config {
+    model_type: Option<String>,
+    pad_token_id: Option<usize>,
     pub(super) vocab_size: usize,
     pub(super) hidden_size: usize,
     /// ELECTRA's, which may be narrower than its layers.
@@ -24,7 +26,7 @@ impl Config {
     pub fn parse(json: &str) -> Result<Self, Error> {
         let value: serde_json::Value = serde_json::from_str(json).map_err(damaged)?;
         for (key, supported) in [
-            ("model_type", &["bert", "electra"][..]),
+            ("model_type", &["bert", "electra", "xlm-roberta"][..]),
             ("hidden_act", &["gelu"]),
             ("position_embedding_type", &["absolute"]),
         ] {
@@ -43,7 +45,7 @@ impl Config {
             config.intermediate_size,
             config.num_attention_heads,
             config.type_vocab_size,
-            config.max_position_embeddings.saturating_sub(2),
+            config.positions().saturating_sub(2),
         ];
         if sizes.contains(&0)
             || !config
@@ -57,7 +59,19 @@ impl Config {
 
     /// The most word pieces of a text that are read at once, between the two that mark its ends.
     pub fn window(&self) -> usize {
-        self.max_position_embeddings.min(LONGEST_WINDOW) - 2
+        self.positions().min(LONGEST_WINDOW) - 2
+    }
+
+    /// RoBERTa numbers its positions from after the id of its padding.
+    pub(super) fn first_position(&self) -> usize {
+        match self.model_type.as_deref() {
+            Some("xlm-roberta") => self.pad_token_id.unwrap_or(1).saturating_add(1),
+            _ => 0,
+        }
+    }
+
+    fn positions(&self) -> usize {
+        (self.max_position_embeddings).saturating_sub(self.first_position())
     }
 
     pub fn dimensions(&self) -> usize {

@@ -1,7 +1,10 @@
-//! BERT and ELECTRA, from the files that the `transformers` library saves.
+//! BERT, ELECTRA and XLM-RoBERTa, from the files that the `transformers` library saves.
 
 mod config;
+mod linear;
 mod pickle;
+mod sentence_tokenizer;
+mod sentences;
 mod tensors;
 mod torch;
 mod transformer;
@@ -9,6 +12,9 @@ mod word_pieces;
 mod word_vectors;
 
 pub use config::Config;
+pub use linear::Precision;
+pub use sentence_tokenizer::SentenceTokenizer;
+pub use sentences::{Modules, Pooling, SentenceEncoder};
 pub use transformer::Transformer;
 pub use word_pieces::WordPieces;
 pub use word_vectors::{Occurrence, Passage, Sample, word_vectors};

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use half::{bf16, f16};
-use ndarray::{Array1, Array2};
 use safetensors::{Dtype, SafeTensors};
 
 use super::{Error, damaged, torch};
@@ -31,7 +30,8 @@ impl<'a> Tensors<'a> {
         let plain = |name: String| {
             let name = name
                 .trim_start_matches("bert.")
-                .trim_start_matches("electra.");
+                .trim_start_matches("electra.")
+                .trim_start_matches("roberta.");
             name.replace(".gamma", ".weight").replace(".beta", ".bias")
         };
         Ok(Self(
@@ -41,16 +41,8 @@ impl<'a> Tensors<'a> {
         ))
     }
 
-    pub fn matrix(&self, name: &str, rows: usize, columns: usize) -> Result<Array2<f32>, Error> {
-        let values = self.values(name, &[rows, columns])?;
-        Ok(Array2::from_shape_vec((rows, columns), values).expect("the shape was checked"))
-    }
-
-    pub fn vector(&self, name: &str, length: usize) -> Result<Array1<f32>, Error> {
-        Ok(self.values(name, &[length])?.into())
-    }
-
-    fn values(&self, name: &str, shape: &[usize]) -> Result<Vec<f32>, Error> {
+    /// A matrix comes a row after a row.
+    pub fn values(&self, name: &str, shape: &[usize]) -> Result<Vec<f32>, Error> {
         let tensor = (self.0.get(name)).ok_or_else(|| damaged(format!("it lacks {name}")))?;
         if tensor.shape != shape {
             let found = &tensor.shape;

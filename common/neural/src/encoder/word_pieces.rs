@@ -75,8 +75,7 @@ impl WordPieces {
         word.split_whitespace().flat_map(words).all(|word| {
             let mut pieces = Vec::new();
             self.cut(word, &mut pieces);
-            let is_fragmented = pieces.len() > 1 && 3 * pieces.len() > word.chars().count();
-            !is_fragmented && !pieces.contains(&self.unknown)
+            !is_fragmented(word, pieces.len()) && !pieces.contains(&self.unknown)
         })
     }
 
@@ -89,6 +88,10 @@ impl WordPieces {
         let ids = Vec::from_iter(tokens.iter().map(|token| token.id()));
         (!ids.is_empty() && ids != [self.unknown]).then_some(ids)
     }
+}
+
+pub(super) fn is_fragmented(word: &str, pieces: usize) -> bool {
+    pieces > 1 && 3 * pieces > word.chars().count()
 }
 
 /// Each Chinese character and each sign stands alone.

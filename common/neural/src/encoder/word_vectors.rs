@@ -2,14 +2,12 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use super::Transformer;
 use crate::math::add_scaled;
 use crate::{Observer, Stopped, Vectors};
 
-/// Enough to pay for bringing each layer's weights into the cache.
-const PIECES_A_TASK: usize = 400;
+/// The observer is called after so many passages for each thread.
+const PASSAGES_A_ROUND: usize = 32;
 
 /// What the encoder reads at once.
 #[derive(Debug, Default, Hash)]
@@ -50,25 +48,16 @@ pub fn word_vectors(
     for occurrence in passages.iter().flat_map(|passage| &passage.occurrences) {
         counts[occurrence.word as usize] += 1;
     }
-    let mut pieces = 0;
-    let ends_task = |passage: &Passage| {
-        pieces = if pieces >= PIECES_A_TASK { 0 } else { pieces } + passage.pieces.len();
-        pieces >= PIECES_A_TASK
-    };
-    let tasks = Vec::from_iter(passages.split_inclusive(ends_task));
     let total = passages.iter().map(|it| it.pieces.len() as u64).sum();
 
     let (mut values, mut done) = (vec![0.0; words * dimensions], 0);
     let mut samples = Vec::from_iter((0..words).map(|_| Vec::new()));
-    for round in tasks.chunks(2 * rayon::current_num_threads()) {
+    for round in passages.chunks(PASSAGES_A_ROUND * rayon::current_num_threads()) {
         observer(done, total)?;
-        let read = |task: &&[Passage]| {
-            transformer.hidden_states(&Vec::from_iter(task.iter().map(|it| &it.pieces[..])))
-        };
-        let states: Vec<Vec<f32>> = round.par_iter().map(read).collect();
-        let mut rows = states.iter().flat_map(|states| states.chunks(dimensions));
-        for passage in round.iter().copied().flatten() {
-            let rows = Vec::from_iter(rows.by_ref().take(passage.pieces.len()));
+        let texts = Vec::from_iter(round.iter().map(|passage| &passage.pieces[..]));
+        let states = transformer.map(&texts, |states| states.to_vec());
+        for (passage, states) in round.iter().zip(&states) {
+            let rows = Vec::from_iter(states.chunks(dimensions));
             done += rows.len() as u64;
             for occurrence in &passage.occurrences {
                 let (word, own) = (occurrence.word as usize, &rows[occurrence.pieces.clone()]);

@@ -26,7 +26,7 @@ struct Saved {
 
 const TINY: [&str; 3] = ["bert", "electra", "electra-zip"];
 
-fn fixture(name: &str) -> PathBuf {
+pub fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR"))
         .join("../../tests/fixtures/encoders")
         .join(name)

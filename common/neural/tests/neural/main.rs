@@ -1,5 +1,6 @@
 mod cnn;
 mod encoder;
+mod sentences;
 mod vector_file;
 mod word2vec;
 

@@ -58,8 +58,8 @@ impl Job {
         self.size.words = self.scope.given_words.unwrap_or(learned);
         let needs_graph = |fit: &Fit| fit.starts_from_themes() || fit.chooses_by_themes();
         if self.spec.fits.iter().any(needs_graph) {
-            let earlier = self.spec.fits[0].earlier.clone();
-            self.theme_finder = Some(ThemeFinder::new(self.records(), &vocabulary, earlier));
+            let first = &self.spec.fits[0];
+            self.theme_finder = Some(ThemeFinder::new(self.records(), &vocabulary, first));
         }
         self.broadcasts.clear();
         self.broadcast(Broadcast::Pipeline(

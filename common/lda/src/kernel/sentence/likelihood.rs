@@ -46,7 +46,7 @@ pub(crate) struct Likelihoods {
     /// 1 / β, by topic.
     steps: Vec<Lanes>,
     /// 1 / (β + i), by the i earlier tokens of a word and by topic.
-    repeated_steps: [Vec<f64>; LONGEST_SEGMENT],
+    repeated_steps: Vec<Vec<f64>>,
     /// A row for each length: the likelihood of words that have no count.
     unseen: Vec<Doubles>,
     /// The same, by topic, with the segment left out of the topic's total.
@@ -58,8 +58,12 @@ impl Likelihoods {
     pub fn fill(&mut self, table: &Table, beta: &[f64]) {
         self.width = table.topics().div_ceil(LANES);
         self.steps = lanes_of(beta.iter().map(|beta| 1.0 / beta));
-        self.repeated_steps =
-            from_fn(|i| beta.iter().map(|beta| 1.0 / (beta + i as f64)).collect());
+        let steps = |earlier| {
+            beta.iter()
+                .map(|beta| 1.0 / (beta + earlier as f64))
+                .collect()
+        };
+        self.repeated_steps = (0..LONGEST_SEGMENT).map(steps).collect();
         self.fill_unseen(table, beta);
         self.fill_ratios(table);
     }

@@ -1,7 +1,7 @@
 //! The sentences on the graph of papers, and on a model that was started from its clusters.
 
 use redian_analysis::Clustering;
-use redian_hotspots::STABLE_IN_RESAMPLES;
+use redian_hotspots::{EmbeddingPrior, STABLE_IN_RESAMPLES};
 
 use super::{Writer, mean};
 use crate::language::{plural, say};
@@ -31,6 +31,21 @@ impl Writer<'_> {
             "{sample} was linked to its {neighbours} most similar ones at most, by the cosine of their TF-IDF vectors {tf_idf}, with weights that fall with the rank.",
             "{sample}按 TF-IDF 向量{tf_idf}的余弦相似度，将每篇文献与最相似的至多 {neighbours} 篇相连，边的权重随名次递减。",
         );
+        let embedded = clustering.encoder.as_ref().map(|name| {
+            let source = match name.is_empty() {
+                true => say!(language, "embeddings that we supplied", "自备的文本向量"),
+                false => {
+                    let work = self.cite(references::SENTENCE_BERT);
+                    say!(language, "embeddings from the sentence encoder {name} {work}", "句向量模型 {name}{work}生成的向量")
+                }
+            };
+            let tokens = plain(EmbeddingPrior::TOKENS);
+            say!(
+                language,
+                "A second graph of the same total weight was added, made likewise from mean-centred {source}. In these documents' final topic weights, the nearness of the embedding to each cluster's mean counted as much as {tokens} words.",
+                "再以{source}（去均值后）同样建图，按相等的总权重与前者叠加。计算这些文献最终的主题权重时，其向量与各簇均值的接近程度相当于 {tokens} 个词的作用。",
+            )
+        });
         let (leiden, themes) = (self.cite(references::LEIDEN), report.training.topics - 1);
         let themes = themes.saturating_sub(
             report
@@ -60,6 +75,13 @@ impl Writer<'_> {
                 )
             }
         };
+        let apart = (clustering.by_language && clustering.resolution.is_some()).then(|| {
+            say!(
+                language,
+                "The Chinese documents and the others were clustered apart; the resolution is that of the larger group.",
+                "中文文献与其他文献分别聚类，上述分辨率为其中较大一组所用。"
+            )
+        });
         let rest = is_sample.then(|| {
             say!(
                 language,
@@ -75,7 +97,7 @@ impl Writer<'_> {
                 "再对簇之间的联系聚类，将其归为 {areas} 个领域。",
             )
         });
-        [Some(graph), Some(clusters), rest, areas]
+        [Some(graph), embedded, Some(clusters), apart, rest, areas]
             .into_iter()
             .flatten()
             .collect()

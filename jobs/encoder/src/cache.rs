@@ -37,13 +37,13 @@ fn unwritable(path: &std::path::Path, cause: io::Error) -> Error {
 }
 
 /// None if it is missing or damaged.
-pub(crate) fn load<T: DeserializeOwned>(key: u64) -> Option<T> {
+pub fn load<T: DeserializeOwned>(key: u64) -> Option<T> {
     let bytes = fs::read(folder("vectors").ok()?.join(format!("{key:016x}"))).ok()?;
     let (checksum, body) = bytes.split_first_chunk()?;
     (*checksum == crc32fast::hash(body).to_le_bytes()).then(|| redian_model::decode(body).ok())?
 }
 
-pub(crate) fn store(key: u64, value: &impl Serialize) -> Result<()> {
+pub fn store(key: u64, value: &impl Serialize) -> Result<()> {
     let (folder, body) = (folder("vectors")?, redian_model::encode(value));
     let write = || {
         let mut file = NamedTempFile::new_in(&folder)?;

@@ -10,7 +10,7 @@ use hf_hub::Cache;
 use hf_hub::api::tokio::{Api, ApiBuilder, ApiError, Progress};
 use redian_job::{Control, Event};
 
-use crate::encoder_files::LARGEST_FILE;
+use crate::files::LARGEST_FILE;
 
 /// A download resumes after its last whole chunk, so a break loses no more than this.
 const CHUNK_BYTES: usize = 4 << 20;
@@ -136,14 +136,14 @@ impl Download<'_> {
     ) -> Result<PathBuf, ApiError> {
         let mut response = api.client().get(url).send().await?.error_for_status()?;
         (bytes.total).store(response.content_length().unwrap_or(0), Relaxed);
-        std::fs::create_dir_all(self.plain_folder)?;
+        let path = self.plain_folder.join(self.name);
+        std::fs::create_dir_all(path.parent().unwrap_or(self.plain_folder))?;
         let mut file = tempfile::NamedTempFile::new_in(self.plain_folder)?;
         while let Some(block) = response.chunk().await? {
             file.write_all(&block)?;
             bytes.update(block.len()).await;
         }
         file.as_file().sync_all()?;
-        let path = self.plain_folder.join(self.name);
         file.persist(&path).map_err(io::Error::from)?;
         Ok(path)
     }

@@ -6,14 +6,20 @@ use hf_hub::Cache;
 use hf_hub::api::tokio::ApiError;
 use redian_job::{Control, Error, Event, Result, Stage};
 
+use crate::cache;
 use crate::download::{Download, Failure};
-use crate::{cache, encoder_files};
+use crate::files::Purpose;
 
 const HUB: &str = "https://huggingface.co";
-const OTHER_WAYS: &str = "or give a folder that holds the model, or leave out --embeddings to learn word vectors from the texts";
 
 /// The first of `names` that the model has, in the cache. Needs no network if one is there.
-pub(crate) fn fetch(model: &str, names: &[&str], control: &Control) -> Result<PathBuf> {
+pub(crate) fn fetch(
+    model: &str,
+    names: &[&str],
+    purpose: Purpose,
+    control: &Control,
+) -> Result<PathBuf> {
+    let other_ways = purpose.other_ways();
     let cache = Cache::new(cache_folder());
     // Earlier releases kept every model here.
     let plain_folder = (cache::root().join("encoders")).join(model.replace('/', "--"));
@@ -25,10 +31,14 @@ pub(crate) fn fetch(model: &str, names: &[&str], control: &Control) -> Result<Pa
         return Ok(path);
     }
     let wanted = names.join(" or ");
-    if is_offline() {
+    if purpose == Purpose::NewTexts {
+        return Err(Error::Failed(format!(
+            "{model} has not been downloaded to this machine"
+        )));
+    } else if is_offline() {
         return Err(Error::Failed(format!(
             "{} has no {wanted} of {model}, and HF_HUB_OFFLINE forbids fetching it. Unset that \
-             variable, {OTHER_WAYS}",
+             variable, {other_ways}",
             cache.path().display()
         )));
     }
@@ -50,13 +60,13 @@ pub(crate) fn fetch(model: &str, names: &[&str], control: &Control) -> Result<Pa
             Ok(path) => return Ok(path),
             Err(failure) => match failure.status() {
                 Some(status @ (401 | 403 | 404)) => refusal = status,
-                _ => return Err(explain(failure, &download)),
+                _ => return Err(explain(failure, &download, purpose)),
             },
         }
     }
     Err(Error::Failed(format!(
         "{model} is no folder here, and {hub} has no public model of that name with {wanted} \
-         (status {refusal}). Check the name, {OTHER_WAYS}"
+         (status {refusal}). Check the name, {other_ways}"
     )))
 }
 
@@ -77,14 +87,15 @@ fn is_offline() -> bool {
     ["1", "on", "yes", "true"].contains(&value.to_lowercase().as_str())
 }
 
-fn explain(failure: Failure, download: &Download) -> Error {
+fn explain(failure: Failure, download: &Download, purpose: Purpose) -> Error {
+    let other_ways = purpose.other_ways();
     let Download {
         hub, model, name, ..
     } = download;
     let status = failure.status();
     let cause = match failure {
         Failure::Cancelled => return Error::Cancelled,
-        Failure::TooLarge => return encoder_files::too_large(format!("{name} of {model}")),
+        Failure::TooLarge => return purpose.too_large(format!("{name} of {model}")),
         Failure::Api(ApiError::IoError(cause)) => {
             return Error::Failed(format!(
                 "cannot write to the cache in {} or {}: {cause}; free some space there, or name \
@@ -114,7 +125,7 @@ fn explain(failure: Failure, download: &Download) -> Error {
             ),
         },
     };
-    Error::Failed(format!("{cause}, {OTHER_WAYS}"))
+    Error::Failed(format!("{cause}, {other_ways}"))
 }
 
 fn root_cause(error: &dyn std::error::Error) -> String {
