@@ -9,16 +9,19 @@ use redian_lda::Plan;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use zstd::bulk::Compressor;
-use zstd::zstd_safe::CParameter;
+use zstd::zstd_safe::{CParameter, ParamSwitch};
 
 /// A table of a thousand million filled cells. Whatever unpacks to more is cut short, and so refused.
 const MOST_BYTES: u64 = 4 << 30;
 
 /// The bytes are small numbers with few repeats, so nearly all the gain is from zstd's entropy coding.
+/// The search for repeats, which would take most of the time, looks only at every thousandth byte.
 fn compress(bytes: Vec<u8>) -> Vec<u8> {
     let compress = || {
         let mut compressor = Compressor::new(1)?;
         compressor.set_parameter(CParameter::MinMatch(7))?;
+        compressor.set_parameter(CParameter::TargetLength(1000))?;
+        compressor.set_parameter(CParameter::LiteralCompressionMode(ParamSwitch::Enable))?;
         compressor.compress(&bytes)
     };
     compress().expect("compressing in memory cannot fail")
