@@ -43,7 +43,14 @@ def compare(arguments: argparse.Namespace, name: str, folder: Path) -> dict[str,
     (folder / "texts.jsonl").write_text(rows, encoding="utf-8")
 
     def mine(encoder: str) -> float:
-        flags = ["--encoder", encoder, "--threads", str(arguments.threads), "--out", folder / "run"]
+        flags = [
+            "--encoder",
+            encoder,
+            "--threads",
+            str(arguments.threads),
+            "--out",
+            f"{folder}/run",
+        ]
         started = time.perf_counter()
         call = [arguments.redian, "mine", folder / "texts.jsonl", *flags]
         subprocess.run(call, capture_output=True, check=True)
