@@ -92,7 +92,7 @@ pub fn find_around(
     // Each language is clustered as if it were alone, so that the other's size decides nothing.
     let by_language = |papers: &[u32], whole: &Graph, detail, runs, seed| {
         let (mut labels, mut taken) = (vec![None; papers.len()], 0);
-        for language in 0..2 {
+        for (language, &size) in sizes.iter().enumerate() {
             let nodes = (0..papers.len()).filter(|&it| languages[papers[it] as usize] == language);
             let own = Vec::from_iter(nodes.clone().map(|node| papers[node]));
             if own.is_empty() {
@@ -103,7 +103,7 @@ pub fn find_around(
             let found = natural::clusters(
                 (part.as_ref().unwrap_or(whole), words.as_ref()),
                 &Vec::from_iter(own.iter().map(|&paper| vectors[paper as usize])),
-                self::resolution(detail, sizes[language]),
+                self::resolution(detail, size),
                 runs,
                 seed,
             );
