@@ -89,6 +89,12 @@ def ours(*flags: str) -> Tool:
     return fit
 
 
+def ours_with_encoder(
+    corpus: Corpus, kept: list[int], words: list[list[str]]
+) -> tuple[Labels, float]:
+    return ours("--encoder", corpus.encoder)(corpus, kept, words)
+
+
 def nmf(corpus: Corpus, _: list[int], words: list[list[str]]) -> tuple[Labels, float]:
     matrix = TfidfVectorizer(analyzer=list, sublinear_tf=True).fit_transform(words)
     weights = NMF(corpus.themes, init="nndsvd", max_iter=500, random_state=1).fit_transform(matrix)
@@ -137,6 +143,7 @@ def bertopic(*, with_k_means: bool) -> Tool:
 TOOLS: dict[str, Tool] = {
     "redian": ours(),
     "redian `--start random`": ours("--start", "random"),
+    "redian `--encoder`": ours_with_encoder,
     "BERTopic": bertopic(with_k_means=False),
     "BERTopic with k-means": bertopic(with_k_means=True),
     "NMF": nmf,

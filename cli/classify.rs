@@ -34,6 +34,7 @@ pub enum Arguments {
     mut_arg("rank_by", |flag| flag.hide(true)),
     mut_arg("periods", |flag| flag.hide(true)),
     mut_arg("lang", |flag| flag.hide(true)),
+    mut_arg("encoder", |flag| flag.hide(true)),
     mut_arg("from", |flag| flag.hide(true)),
     mut_arg("defaults", |flag| flag.hide(true)),
     mut_arg("no_corpus", |flag| flag.hide(true)),

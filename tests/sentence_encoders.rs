@@ -252,3 +252,16 @@ fn each_language_has_its_own_themes_however_small_it_is() {
     assert_eq!(BTreeSet::from_iter(&all).len(), all.len(), "{topics:?}");
     assert!(scratch.read("run/report.html").contains("clustered apart"));
 }
+
+#[test]
+fn a_classifier_says_that_it_uses_no_encoder() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "texts.csv",
+        format!("text,label\n{}", "river boat,a\nloan debt,b\n".repeat(10)),
+    );
+    let said = scratch
+        .ok("classify train texts.csv --encoder gone --out model")
+        .stderr;
+    assert!(said.contains("--encoder has no effect"), "{said}");
+}

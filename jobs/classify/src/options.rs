@@ -110,9 +110,10 @@ impl TrainOptions {
         self.topic_options().validate()
     }
 
-    /// `mine`'s settings, without the vectors that are the network's.
+    /// `mine`'s settings, without an encoder, or the vectors that are the network's.
     pub(crate) fn topic_options(&self) -> Options {
         let mut options = self.mining.clone();
+        options.encoder = None;
         if self.method == Some(Method::SentenceCnn) {
             options.embeddings = None;
         }
@@ -135,7 +136,9 @@ impl TrainOptions {
             report: self.mining.report.clone(),
             ..Options::default()
         };
-        if self.features_from.is_some() {
+        if self.mining.encoder().is_some() {
+            Some("--encoder has no effect: a classifier goes by the words")
+        } else if self.features_from.is_some() {
             (mining != always_used).then_some(
                 "the model and vocabulary flags have no effect: --features-from brings its own model and words",
             )

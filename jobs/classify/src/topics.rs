@@ -66,7 +66,6 @@ pub(crate) fn carried(learned: &Learned, classes: usize, usual: usize) -> Topics
 
 pub(crate) fn fit(records: &[Record], options: &Options, job: &Job) -> Result<Features> {
     let mut options = options.clone();
-    options.encoder = None;
     options.start.get_or_insert(Start::Random);
     let options = &options;
     let mut spec = redian_job::local_spec(options)?;

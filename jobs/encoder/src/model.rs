@@ -71,6 +71,10 @@ impl Unloaded {
 
     /// `texts` are a random sample, each with its language.
     pub fn check_languages(&self, texts: &[(Language, &str)], control: &Control) -> Result<()> {
+        // The cure for a refusal is this very model.
+        if self.files.name() == MULTILINGUAL {
+            return Ok(());
+        }
         let mut languages = Vec::from_iter(texts.iter().map(|it| it.0));
         languages.sort_by_key(|it| it.code());
         let common = languages
@@ -88,9 +92,9 @@ impl Unloaded {
                 100.0 * share,
                 language.name()
             );
-            if share >= FOREIGN && self.files.name() != MULTILINGUAL {
+            if share >= FOREIGN {
                 return Err(Error::Failed(message));
-            } else if share >= PARTLY_FOREIGN && self.files.name() != MULTILINGUAL {
+            } else if share >= PARTLY_FOREIGN {
                 control.emit(Event::Warning(message));
             }
         }
