@@ -18,11 +18,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from sentence_transformers import SentenceTransformer
-from speed.setting import markdown
-
-ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
-CHINESE = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-ENCODERS = {"disciplines": CHINESE, "workshops": ENGLISH, "posts": ENGLISH, "headlines": CHINESE}
+from speed.setting import ENCODERS, markdown
 
 
 def stored(run: Path, dimensions: int) -> NDArray[np.float32]:

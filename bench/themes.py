@@ -36,12 +36,9 @@ from sklearn.cluster import KMeans
 from sklearn.decomposition import NMF
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
-from speed.setting import log, markdown
+from speed.setting import ENCODERS, log, markdown
 from umap import UMAP
 
-ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
-CHINESE = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-ENCODERS = {"disciplines": CHINESE, "workshops": ENGLISH, "posts": ENGLISH, "headlines": CHINESE}
 SWEEPS = 500
 
 # Each text's cluster; -1 for one that is left out.

@@ -7,6 +7,11 @@ from pathlib import Path
 ALPHA = 0.1
 BETA = 0.01
 
+# The sentence encoder of each labelled set.
+ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
+CHINESE = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+ENCODERS = {"disciplines": CHINESE, "workshops": ENGLISH, "posts": ENGLISH, "headlines": CHINESE}
+
 
 @dataclass(frozen=True, eq=False)
 class Setting:
