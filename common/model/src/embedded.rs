@@ -45,6 +45,10 @@ pub struct Senses {
 }
 
 impl Embedded {
+    /// Those of vectors that came from an encoder by way of the texts. Earlier releases took the
+    /// encoder's own, which have more.
+    pub const TOPICAL_DIMENSIONS: usize = 96;
+
     pub(crate) fn fits(&self, model: &TopicModel) -> bool {
         let are_sound = |weights: &[f32]| weights.iter().all(|it| it.abs() <= GREATEST_WEIGHT);
         let senses = self.senses.as_deref().unwrap_or_default();

@@ -14,7 +14,7 @@ use crate::vectors::follow;
 use crate::{passages, senses};
 
 /// To be raised whenever the same passages would give other vectors or senses.
-const METHOD_VERSION: u32 = 1;
+const METHOD_VERSION: u32 = 2;
 /// An encoder that does not know this share of the tokens is refused, or warned of.
 const FOREIGN: f64 = 0.33;
 const PARTLY_FOREIGN: f64 = 0.15;
@@ -49,7 +49,13 @@ pub(crate) fn read(
         return Ok((Vectors { dimensions, values }, senses));
     }
 
-    let transformer = files.load(&config, weights, Precision::Float)?;
+    // Senses turn on small differences between single uses.
+    let precision = if with_senses {
+        Precision::Float
+    } else {
+        Precision::Int8
+    };
+    let transformer = files.load(&config, weights, precision)?;
     let mut observer = |done, total| follow(done, Some(total), control);
     let (mut vectors, samples) = word_vectors(&transformer, &passages, words, &mut observer)
         .map_err(|Stopped| Error::Cancelled)?;

@@ -11,7 +11,7 @@ use redian_hotspots::{Cooccurrence, Replicates, diversity, is_chinese, terms_by_
 use redian_job::{Control, Error, Event, Options, Result, Stage, memory};
 use redian_lda::TopicModel;
 use redian_model::{Choice, Embedded, Fitted, Senses, VectorSource};
-use redian_neural::etm::{Etm, Trained};
+use redian_neural::etm::{Etm, Trained, topical_vectors};
 use redian_neural::{Stopped, Vectors};
 use redian_text::Segmented;
 
@@ -49,7 +49,7 @@ pub fn train(
     let mut etm = Etm::new(settings.topics, documents, settings.seed);
     etm.epochs = fit.sweeps.map_or(etm.epochs, |sweeps| sweeps as usize);
 
-    let (source, vectors, found) = word_vectors(options, &corpus, &words, etm.seed, control)?;
+    let (source, mut vectors, found) = word_vectors(options, &corpus, &words, etm.seed, control)?;
     check_memory(&etm, &vectors, memory::limit()?)?;
     let choose = |text: &Vec<u32>| senses::choose(&found, text);
     let texts: Vec<Vec<u32>> = corpus.texts.par_iter().map(choose).collect();
@@ -59,6 +59,11 @@ pub fn train(
             "Words of several senses: {}. See `sense` in vocabulary.csv.",
             found.len()
         )));
+    }
+
+    if let VectorSource::Encoder(_) = source {
+        let learned = vectors::learn(&texts, vectors.words(), etm.seed, control)?;
+        vectors = topical_vectors(&vectors, &learned, &texts, Embedded::TOPICAL_DIMENSIONS);
     }
 
     control.emit(Event::Stage(Stage::Train));

@@ -10,8 +10,10 @@ mod network;
 mod start;
 #[cfg(test)]
 mod tests;
+mod topical;
 mod topics;
 mod training;
 
 pub use network::{HIDDEN, Network};
+pub use topical::topical_vectors;
 pub use training::{Etm, Trained};
