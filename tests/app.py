@@ -108,6 +108,7 @@ def upload_and_mine(page):
     upload(page, "downloads.zip")
     expect(page.locator(".figures dd")).to_contain_text(["200", "10", "0", "190"])
     page.reload()
+    expect(page.get_by_label("Compare the papers")).to_contain_text("480 MB")
     page.fill("input[name=name]", RUN.name)
     press(page, "Find the hotspots")
     expect_papers(page, 190)
@@ -191,6 +192,25 @@ def revise(page):
     press(page, "Explore")
 
 
+def pair(page):
+    rows = table(RUN / "hotspots.csv")
+    one, other = (next(it["topic"] for it in rows if it["language"] == of) for of in ("zh", "other"))
+    press(page, "Show all")
+    for topic in (one, other):
+        page.get_by_label(f"Choose #{topic}", exact=True).check()
+    press(page, "Pair as counterparts")
+    expect_edits(page, 2)
+    pairs = [(it["topic"], it["counterpart"]) for it in table(RUN / "counterparts.csv")]
+    assert (one, other) in pairs
+    page.locator(f"[data-topic='{one}'] .name").press("Enter")
+    expect(page.locator(".counterpart")).to_contain_text(f"#{other} ")
+    press(page, "Unpair")
+    expect(page.locator(".counterpart")).to_contain_text("No counterpart")
+    for count in (2, 1):
+        press(page, "Undo")
+        expect_edits(page, count)
+
+
 def ask(address, path, method="GET", body=None, **headers):
     connection = http.client.HTTPConnection(urlsplit(address).netloc)
     connection.request(method, path, body, headers)
@@ -235,6 +255,10 @@ def check_access(address):
         address, f"{run}/steps", "POST", stale, **{"Content-Type": "application/json"}
     )
     assert status == 409 and b"another tab" in answer
+
+    job = json.dumps({"name": "other", "settings": {"encoder": "secret.csv"}})
+    status, answer = ask(address, f"{key}api/mine", "POST", job, **{"Content-Type": "application/json"})
+    assert status == 400 and b"no setting encoder" in answer, (status, answer)
 
 
 def update_in_a_tab_that_is_closed(context, page):
@@ -281,7 +305,7 @@ def main():
             browser = playwright.chromium.launch(executable_path=sys.argv[2])
         context = browser.new_context(viewport={"width": 1366, "height": 768})
         with app() as address, tab(context, address) as page:
-            for step in (upload_and_mine, explore, revise):
+            for step in (upload_and_mine, explore, revise, pair):
                 print(step.__name__, flush=True)
                 step(page)
             print("Access, two tabs, and a restart", flush=True)

@@ -336,11 +336,25 @@ fn a_run_without_its_papers_is_renamed_and_merged_and_says_what_needs_a_new_mine
 /// `fixtures/make-edits.sh` makes the present format's fixture.
 #[test]
 fn every_format_of_the_log_opens_and_means_what_it_meant() {
-    let scratch = with_stored("edits-1");
-    let (topics, names) = (scratch.topics("run"), scratch.names("run"));
-    scratch.ok("report run");
-    assert_eq!(scratch.topics("run"), topics);
-    assert!(scratch.names("run").keys().eq(names.keys()));
-    assert_eq!(scratch.names("run")["1"], "Named");
-    assert_eq!(scratch.ok("edit run list").stdout.lines().count(), 7);
+    for (fixture, edits) in [("edits-1", 7), ("edits-2", 10)] {
+        let scratch = with_stored(fixture);
+        let (topics, names) = (scratch.topics("run"), scratch.names("run"));
+        let file = "run/counterparts.csv";
+        let pairs = || scratch.path(file).exists().then(|| scratch.table(file));
+        let by_hand = || {
+            let rows = pairs()
+                .into_iter()
+                .flatten()
+                .filter(|row| row["by_hand"] == "true");
+            Vec::from_iter(rows.map(|row| [row["topic"].clone(), row["counterpart"].clone()]))
+        };
+        let chosen = by_hand();
+        assert_eq!(chosen.len(), usize::from(fixture == "edits-2"));
+        scratch.ok("report run");
+        assert_eq!(scratch.topics("run"), topics);
+        assert!(scratch.names("run").keys().eq(names.keys()));
+        assert_eq!(scratch.names("run")["1"], "Named");
+        assert_eq!(scratch.ok("edit run list").stdout.lines().count(), edits);
+        assert_eq!(by_hand(), chosen);
+    }
 }

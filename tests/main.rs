@@ -7,6 +7,7 @@ mod classify;
 mod cluster;
 mod commands;
 mod corpus;
+mod counterparts;
 mod details;
 mod edits;
 #[cfg(feature = "neural")]

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use clap::Args;
-use redian_engine::{Change, Error, Result};
+use redian_engine::{Change, ENGLISH_ENCODER, Error, MULTILINGUAL_ENCODER, Result};
 
 /// What the page may set. None of these names a file.
 const FLAGS: [&str; 14] = [
@@ -24,6 +24,8 @@ const FLAGS: [&str; 14] = [
     "search-date",
 ];
 
+const ENCODERS: [&str; 3] = ["none", ENGLISH_ENCODER, MULTILINGUAL_ENCODER];
+
 /// Settings by the names of their flags. A flag that takes no value has `true`.
 pub type Settings = BTreeMap<String, serde_json::Value>;
 
@@ -32,6 +34,10 @@ pub fn flags(settings: &Settings) -> Result<Vec<String>> {
         FLAGS.contains(&name.as_str()),
         value.as_str(),
     ) {
+        // Any other value could name a file.
+        (_, Some(text)) if name == "encoder" && ENCODERS.contains(&text) => {
+            Ok(format!("--{name}={text}"))
+        }
         (false, _) => Err(Error::Usage(format!("the app has no setting {name}"))),
         (true, Some(text)) => Ok(format!("--{name}={text}")),
         (true, None) => Ok(format!("--{name}")),
@@ -86,6 +92,10 @@ pub fn arguments(change: &Change) -> Vec<String> {
         Change::Rename { topic, name } => ("rename", vec![topic.to_string(), name]),
         Change::HideWord { words } => ("hide-word", words),
         Change::Move { id, topic } => ("move", vec![id, topic.to_string()]),
+        Change::Pair { topic, counterpart } => {
+            ("pair", vec![topic.to_string(), counterpart.to_string()])
+        }
+        Change::Unpair { topic } => ("unpair", vec![topic.to_string()]),
         _ => ("undo", Vec::new()),
     };
     [action.to_owned()].into_iter().chain(rest).collect()

@@ -77,7 +77,8 @@ impl Explorer {
                         .filter(|_| it.terms.is_empty()),
                 ),
             );
-            json!({ "topic": it.topic, "name": it.name, "documents": it.documents, "heat": it.heat, "stage": it.stage, "terms": terms, "weak": !it.flags().is_empty() })
+            json!({ "topic": it.topic, "name": it.name, "documents": it.documents, "heat": it.heat, "stage": it.stage, "terms": terms, "weak": !it.flags().is_empty(),
+                "chinese": it.in_language.as_ref().map(|own| own.is_chinese), "counterpart": topics.counterparts.as_ref().and_then(|all| all.of_topic(it.topic)) })
         };
         let edit = |edit: &Edit| match edit {
             Edit::Names { .. } => {

@@ -63,7 +63,8 @@ function showProgress(job) {
 }
 
 /** An edit in words, from its request or from the log. */
-export function describe({ action, topic, topics, name, words, id, parts, into = parts?.length }) {
+export function describe({ action, topic, counterpart, topics, name, words, id, parts, into = parts?.length }) {
+  const pair = topics ?? [topic, counterpart];
   const numbers = (all) => all.map((number) => `#${number}`).join(t(", ", "、"));
   const sentences = {
     merge: () => t(`Merged ${numbers(topics)}`, `合并 ${numbers(topics)}`),
@@ -73,6 +74,8 @@ export function describe({ action, topic, topics, name, words, id, parts, into =
     rename: () => t(`Named #${topic} “${name}”`, `将 #${topic} 命名为“${name}”`),
     "hide-word": () => t(`Hid “${words.join(", ")}”`, `隐藏“${words.join("、")}”`),
     move: () => t(`Moved ${id} to #${topic}`, `将 ${id} 移至 #${topic}`),
+    pair: () => t(`Paired ${numbers(pair)}`, `将 ${numbers(pair)} 设为对应主题`),
+    unpair: () => t(`Parted #${topic} from its counterpart`, `取消 #${topic} 的对应关系`),
   };
   return sentences[action]?.() ?? t("Named topics from a table", "按表格命名主题");
 }

@@ -4,7 +4,33 @@ import { commandLine, complain, describe, step } from "./job.js";
 import { state } from "./state.js";
 import { uploadPanel } from "./uploads.js";
 
-export function miningFields() {
+/** An encoder is a download, so its size is stated where it is chosen. */
+function encoderField(hasRun) {
+  const encoders = [
+    ...(hasRun ? [["", t("As before", "与之前相同")]] : []),
+    [hasRun ? "none" : "", t("By words (no download)", "按用词（无需下载）")],
+    [
+      "sentence-transformers/all-MiniLM-L6-v2",
+      t("Also by meaning: English (92 MB download)", "兼按语义：英文（需下载 92 MB）"),
+    ],
+    [
+      "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+      t("Also by meaning: Chinese, or both (480 MB download)", "兼按语义：中文或中英文（需下载 480 MB）"),
+    ],
+  ];
+  const note = t(
+    "Meaning helps with short texts, and pairs Chinese themes with English ones. The model is downloaded once, and reads about 3,000 abstracts a minute.",
+    "语义有助于分析短文本，并能找出中英文的对应主题。模型只需下载一次，每分钟约可处理 3,000 篇摘要。",
+  );
+  return h(
+    "div.encoder",
+    {},
+    field(t("Compare the papers", "文献的比较方式"), choice("encoder", encoders)),
+    h("small.quiet", {}, note),
+  );
+}
+
+export function miningFields(hasRun = false) {
   const details = [
     ["", t("Usual", "默认")],
     ["broad", t("Fewer and broader", "较少、较宽")],
@@ -15,12 +41,13 @@ export function miningFields() {
     field(t("Themes", "主题粒度"), choice("detail", details)),
     field(t("Or exactly so many", "或指定主题数"), h("input", { name: "themes", type: "number", min: 1, max: 1000 })),
     field(t("Only these years", "限定年份"), h("input", { name: "years", placeholder: "2015-2024" })),
+    encoderField(hasRun),
   ];
 }
 
 /** The command counts the background among its topics. */
-export function settingsOf({ detail, themes, years }) {
-  const all = themes ? { topics: String(Number(themes) + 1), years } : { detail, years };
+export function settingsOf({ detail, themes, years, encoder }) {
+  const all = themes ? { topics: String(Number(themes) + 1), years, encoder } : { detail, years, encoder };
   return Object.fromEntries(Object.entries(all).filter(([, value]) => value));
 }
 
@@ -29,7 +56,7 @@ export function trainAgain() {
     "The topics are found anew in the same papers, and get new numbers. Your names and edits are carried over where they still fit, and the others are listed.",
     "将对同一批文献重新发现主题并重新编号。仍然适用的命名和修订会保留，其余的会列出。",
   );
-  const content = [h("p.quiet", {}, note), h("div.fields", {}, miningFields())];
+  const content = [h("p.quiet", {}, note), h("div.fields", {}, miningFields(true))];
   dialog(t("Train again", "重新训练"), content, t("Train", "开始训练"), (values) =>
     step({ train: settingsOf(values) }),
   );

@@ -62,14 +62,38 @@ function topicRow(it) {
   return coloured(row, topic);
 }
 
+function counterpart({ topic, chinese, counterpart: number }) {
+  if (chinese === null) return false;
+  const other = hotspot(number);
+  if (!other) {
+    const hint = t(
+      "No counterpart. Tick a theme of the other language to pair them.",
+      "没有对应主题。再勾选另一语种的主题即可配对。",
+    );
+    return h("p.quiet.counterpart", {}, hint);
+  }
+  return h(
+    "p.counterpart",
+    {},
+    t("Counterpart: ", "对应主题："),
+    button(`#${number} ${firstTerm(other.name)}`, () => filter({ topics: [topic, number] }), ".link"),
+    " ",
+    button(t("Unpair", "取消对应"), () => edit("unpair", { topic }), ".step"),
+  );
+}
+
 function tools(chosen, rows) {
   if (chosen.length > 1) {
     const topics = chosen.map(({ topic }) => topic);
     const label = t(`Merge these ${topics.length}`, `合并这 ${topics.length} 个主题`);
+    const [one, other] = chosen;
+    const canPair = chosen.length === 2 && one.chinese !== other.chinese && one.counterpart !== other.topic;
+    const pair = () => edit("pair", { topic: one.topic, counterpart: other.topic });
     return h(
       "div.actions",
       {},
-      button(label, () => edit("merge", { topics }), ".primary.step"),
+      canPair && button(t("Pair as counterparts", "设为对应主题"), pair, ".primary.step"),
+      button(label, () => edit("merge", { topics }), canPair ? ".step" : ".primary.step"),
     );
   }
   const [it] = chosen;
@@ -95,6 +119,7 @@ function tools(chosen, rows) {
       button(t("Split in two", "一分为二"), () => edit("split", { topic, into: 2 }), ".step"),
       button(t("Drop", "剔除"), () => edit("drop", { topic }), ".step", { title: t("With its papers", "连同其文献") }),
     ),
+    counterpart(it),
     h("ul.chips", {}, it.terms.slice(0, 8).map(term)),
   ];
 }

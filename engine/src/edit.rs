@@ -1,9 +1,11 @@
 //! `edit`: adds an edit to a RUN's log, or takes the last one off, and draws the RUN again.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
-use redian_analysis::RunView;
 use redian_analysis::edits::{Edit, Part};
+use redian_analysis::{Counterparts, RunView};
+use redian_hotspots::Ranking;
 use redian_job::{Change, Control, Error, Event, Result};
 use redian_run::{OpenRun, Outcome, claim};
 use redian_text::fold_term;
@@ -26,6 +28,15 @@ pub fn edit(run: &Path, change: &Change, control: &Control) -> Result<Outcome> {
         Change::Rename { topic, name } => Some(Edit::Rename { topic, name }),
         Change::HideWord { words } => Some(Edit::HideWord { words }),
         Change::Move { id, topic } => Some(Edit::Move { id, topic }),
+        Change::Pair { topic, counterpart } => {
+            let topics = [topic, counterpart];
+            check_languages(&open.whole_view()?, topics)?;
+            Some(Edit::Pair { topics })
+        }
+        Change::Unpair { topic } => {
+            check_is_paired(&open.view(None)?, topic)?;
+            Some(Edit::Unpair { topic })
+        }
         _ => {
             crate::check_run(run)?;
             let undone =
@@ -113,6 +124,47 @@ fn check_words(view: &RunView, words: &[String]) -> Result<()> {
         }
     }
     Ok(())
+}
+
+fn counterparts(view: &RunView, numbers: &[usize]) -> Result<(Ranking, Counterparts)> {
+    for &number in numbers {
+        view.revision().theme(number, "paired")?;
+    }
+    let ranking = view.ranking()?;
+    let counterparts = Counterparts::of(view, &ranking)?.ok_or_else(|| {
+        Error::Failed(
+            "this run has no counterparts: they need themes in Chinese and in another language, \
+             each with 30 papers at least; add the other download with `redian update`"
+                .into(),
+        )
+    })?;
+    Ok((ranking, counterparts))
+}
+
+fn check_languages(view: &RunView, topics @ [one, other]: [usize; 2]) -> Result<()> {
+    let (ranking, _) = counterparts(view, &topics)?;
+    let themes = ranking
+        .hotspots
+        .iter()
+        .filter(|it| topics.contains(&it.topic));
+    let languages =
+        BTreeSet::from_iter(themes.map(|it| it.in_language.as_ref().map(|it| it.is_chinese)));
+    if languages.len() < 2 {
+        return Err(Error::Failed(format!(
+            "topics {one} and {other} are in the same language, and a pair has one of each; \
+             hotspots.csv gives the languages, and `merge` joins themes of one language"
+        )));
+    }
+    Ok(())
+}
+
+fn check_is_paired(view: &RunView, topic: usize) -> Result<()> {
+    match counterparts(view, &[topic])?.1.of_topic(topic) {
+        Some(_) => Ok(()),
+        None => Err(Error::Failed(format!(
+            "topic {topic} has no counterpart; counterparts.csv lists the pairs"
+        ))),
+    }
 }
 
 fn check_is_shown(view: &RunView, id: &str) -> Result<()> {

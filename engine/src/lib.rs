@@ -33,6 +33,7 @@ pub use redian_analysis::edits::Edit;
 pub use redian_analysis::{Analysis, RunView};
 pub use redian_classifiers as classify;
 pub use redian_cluster as cluster;
+pub use redian_encoder::{ENGLISH as ENGLISH_ENCODER, MULTILINGUAL as MULTILINGUAL_ENCODER};
 pub use redian_hotspots::{Hotspot, Periods, RankBy, Ranking};
 pub use redian_job::{
     Change, Colours, Control, Error, Event, FigureFormat, InputOptions, Lang, ModelKind, Options,

@@ -1,13 +1,13 @@
 //! The topics of texts that a RUN has not seen, by the very steps that gave its documents theirs.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use redian_hotspots::EmbeddingPrior;
-use redian_job::{Control, Error, Event, Result};
+use redian_job::{Control, Event, Result};
 use redian_lda::TopicCounts;
 use redian_model::{SavedModel, ThemeEmbeddings};
 use redian_records::Record;
-use redian_run::RunFacts;
+use redian_run::{RunFacts, encoder_at_hand};
 use redian_text::Sentences;
 use redian_train::Inference;
 
@@ -55,12 +55,6 @@ fn encoder(
     embeddings: &ThemeEmbeddings,
     control: &Control,
 ) -> Result<redian_encoder::Encoder> {
-    let id = &embeddings.encoder;
-    if id.name.is_empty() {
-        return Err(Error::Failed(
-            "it was given embeddings, and no model".into(),
-        ));
-    }
     let named = RunFacts::of_run(run).ok().and_then(|it| it.options.encoder);
-    redian_encoder::Encoder::at_hand(&named.unwrap_or(PathBuf::from(&id.name)), id, control)
+    encoder_at_hand(&embeddings.encoder, named.as_deref(), control)
 }

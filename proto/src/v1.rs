@@ -300,7 +300,7 @@ macro_rules! paper_fields {
 
 paper_fields!(
     id, title, r#abstract, text, keywords, year, label, citations, downloads, doi, source;
-    authors, institutions, countries, references, venue, r#type, database, keyword_source
+    authors, institutions, countries, references, venue, r#type, database, keyword_source, translations
 );
 
 impl From<redian_records::Record> for Record {

@@ -142,6 +142,11 @@ class Run:
         return self.table("bursts")
 
     @property
+    def counterparts(self) -> pd.DataFrame:
+        """Each Chinese theme that has a counterpart. The papers must be in two languages."""
+        return self.table("counterparts")
+
+    @property
     def vocabulary(self) -> list[str]:
         """The words, in the order of the columns of `topic_words`."""
         return self._exported[0]
@@ -204,6 +209,14 @@ class Run:
     def move(self, id: str, topic: int) -> Self:
         """Makes a topic the main one of the paper with this id."""
         return self._edit("move", "--", id, topic)
+
+    def pair(self, topic: int, counterpart: int) -> Self:
+        """Makes a Chinese theme and one in the other language each other's counterpart."""
+        return self._edit("pair", "--", topic, counterpart)
+
+    def unpair(self, topic: int) -> Self:
+        """Parts a theme from its counterpart."""
+        return self._edit("unpair", "--", topic)
 
     def undo(self) -> Self:
         """Takes back the last edit."""

@@ -12,7 +12,7 @@ TEXT = (
     *("name", "word", "words", "probable_word", "term", "forms"),
     *("phrase", "phrases", "first", "second", "flags", "year_flags", "cut", "terms"),
     *("abstract", "fits", "group", "keywords", "difference", "theme", "from_theme", "to_theme"),
-    *("period", "from_period", "to_period"),
+    *("period", "from_period", "to_period", "counterpart_name", "language"),
 )
 WHOLE = ("year", "topic", "topic_2", "topic_3", "near_duplicate_of", "heat_rank", "area")
 WHOLE_IN_NAMES = ("citations", "first_year", "last_year", "cluster", "degree")

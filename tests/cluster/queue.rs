@@ -258,5 +258,13 @@ fn resume_fixture(name: &str) {
     scratch.ok(&format!(
         "mine input.txt --pretokenized --topics 2 --sweeps 500 --seed 7 {flag} --out local"
     ));
+    // The fixture's papers lack the columns that were added since, which read as empty.
+    if has_papers {
+        scratch.ok("mine --from remote --out again");
+        scratch.assert_same_results("local", "again");
+        for run in ["local", "remote"] {
+            fs::remove_dir_all(scratch.path(&format!("{run}/corpus"))).unwrap();
+        }
+    }
     scratch.assert_same_results("local", "remote");
 }

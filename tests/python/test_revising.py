@@ -48,3 +48,11 @@ def test_an_update_keeps_names_and_counts_the_authors_of_records_in_memory():
     sample["fits"] = "yes"
     run.check(sample)
     assert (run.folder / "edits.toml").read_text().count("fits = true") == len(sample) > 0
+
+
+def test_a_pair_is_made_and_broken():
+    run = redian.mine([str(PAPERS)], "run", **FLAGS)
+    chinese, other = map(int, run.hotspots.groupby("language")["topic"].min()[["zh", "other"]])
+    pairs = run.pair(other, chinese).counterparts.set_index("topic")
+    assert pairs["counterpart"][chinese] == other
+    assert chinese not in list(run.unpair(other).counterparts["topic"])

@@ -111,6 +111,13 @@ impl Analysis {
     }
 }
 
+impl RunView {
+    /// An analysis's ranking under the usual settings, at a part of its cost.
+    pub fn ranking(&self) -> Result<Ranking, Error> {
+        Ok(rank(self, &Settings::default(), || self.documents())?.0)
+    }
+}
+
 /// The ranking with the user's names and numbers.
 pub(crate) fn rank<I: Iterator<Item = Result<Block<DocumentRow>, E>>, E: From<Error>>(
     view: &RunView,

@@ -206,7 +206,7 @@ fn themes_of(view: &RunView, namer: &Namer, mut drawn: Drawn) -> (PeriodThemes, 
             .into_iter()
             .for_each(|label| *topics[label as usize].entry(topic).or_default() += 1);
     }
-    let mut terms = counts.best().split_off(1);
+    let mut terms = counts.best(vocabulary).split_off(1);
     terms
         .iter_mut()
         .for_each(|terms| terms.retain(|term| !view.hides(&vocabulary[term.word as usize])));

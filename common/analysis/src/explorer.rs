@@ -15,7 +15,7 @@ use redian_hotspots::Ranking;
 use redian_model::Result;
 use redian_types::Record;
 
-use crate::{Citation, RunView, Settings, analysis};
+use crate::{Citation, Counterparts, RunView, Settings, analysis};
 
 /// The stored text of each paper.
 pub struct Papers {
@@ -55,6 +55,7 @@ impl Papers {
 pub struct Topics {
     pub view: RunView,
     pub ranking: Ranking,
+    pub counterparts: Option<Counterparts>,
     /// Each paper's strongest topics by number, with their weights. None if it is not shown.
     pub of_paper: Vec<[Option<(u16, f32)>; 3]>,
 }
@@ -75,8 +76,10 @@ impl Topics {
         view.shown()
             .zip(shown?)
             .for_each(|(document, topics)| of_paper[document] = topics);
+        let (ranking, _) = ranking?;
         Ok(Self {
-            ranking: ranking?.0,
+            counterparts: Counterparts::of(&view, &ranking)?,
+            ranking,
             of_paper,
             view,
         })

@@ -6,6 +6,7 @@
 
 mod analysis;
 mod comparison;
+mod counterparts;
 mod evolution;
 pub mod explorer;
 mod history;
@@ -19,6 +20,7 @@ mod vocabulary;
 
 pub use analysis::{Analysis, Overview, Settings};
 pub use comparison::{Comparison, Field, Group, MOST_GROUPS};
+pub use counterparts::{Basis, Counterparts, Pair};
 pub use evolution::{Evolution, PeriodTheme, PeriodThemes};
 pub use history::{Agreement, History, Update};
 pub use left_out::{Cause, LeftOut};

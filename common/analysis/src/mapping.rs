@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::comparison::{self, Groups};
 use crate::{
-    Citation, Comparison, Evolution, Field, Listing, Point, RunView, Settings, Suggestion,
-    evolution, paper_map,
+    Citation, Comparison, Counterparts, Evolution, Field, Listing, Point, RunView, Settings,
+    Suggestion, evolution, paper_map,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -24,6 +24,8 @@ pub struct ScienceMapping {
     pub damage: Option<String>,
     pub bibliometrics: Bibliometrics,
     pub evolution: Option<Evolution>,
+    /// Set if the themes are in two languages.
+    pub counterparts: Option<Counterparts>,
     /// Of the fields that give two groups at least.
     pub comparisons: Vec<Comparison>,
     /// Those of the shown papers that the map was laid out from.
@@ -97,6 +99,7 @@ impl ScienceMapping {
             }
             Err(error) => return Err(error),
         };
+        mapping.counterparts = Counterparts::of(view, ranking)?;
         let periods = match ranking.periods.is_empty() {
             true => periods,
             false => ranking

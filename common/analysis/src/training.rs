@@ -36,8 +36,6 @@ pub struct Clustering {
     pub neighbours: u32,
     /// The sentence encoder whose links were added. Empty if the user gave the embeddings.
     pub encoder: Option<String>,
-    /// The encoder's links were made, and natural clusters found, within each of two languages.
-    pub by_language: bool,
     /// Leiden's, if the graph decided K.
     pub resolution: Option<f64>,
     pub resamples: u32,
@@ -93,10 +91,6 @@ impl Training {
                 papers: themes.papers,
                 neighbours: themes.neighbours,
                 encoder: themes.embeddings.as_ref().map(|it| it.encoder.name.clone()),
-                by_language: themes
-                    .embeddings
-                    .as_ref()
-                    .is_some_and(|it| it.centres.len() > 1),
                 resolution: themes.resolution,
                 resamples: themes.resamples,
                 resample_share: RESAMPLE_SHARE,

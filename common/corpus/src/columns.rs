@@ -66,6 +66,9 @@ pub const COLUMNS: &[Column] = &[
     ("keyword_source", |paper| {
         Field::OptionalText(&mut paper.details.keyword_source)
     }),
+    ("translations", |paper| {
+        Field::List(&mut paper.details.translations)
+    }),
 ];
 
 /// The last column: why the paper was not modelled, or nothing.

@@ -1,4 +1,4 @@
-//! `corpus.json`, and the rows of `unreadable.bin` and `embeddings.bin`, as format 1 has them.
+//! `corpus.json`, and the rows of `unreadable.bin`, as format 1 has them.
 
 use std::fs;
 use std::path::Path;
@@ -38,9 +38,6 @@ pub struct Header {
 
 /// The id, the source and the reason.
 pub type UnreadableRow = (String, String, String);
-
-/// The key, and the values as little-endian `i16`s.
-pub type EmbeddingRow = (u64, Vec<[u8; 2]>);
 
 impl Header {
     pub fn write(&self, folder: &Path) -> Result<()> {

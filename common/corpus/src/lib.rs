@@ -5,7 +5,7 @@
 //! tokens.bin        a row for each paper: its token ids
 //! fingerprints.bin  a row for each paper: what finds its duplicates
 //! unreadable.bin    a row for each record that could not be read
-//! embeddings.bin    with an encoder, a row for each paper that it read: a key and an embedding
+//! embeddings.bin    with an encoder, a row for each text that it read: a key and an embedding
 //! corpus.json       the numbers of rows, the user's word lists, and the words that the ids stand for
 //! manifest.json     the format's version, and a checksum of each file
 //! ```
@@ -15,6 +15,7 @@
 
 mod columns;
 mod complete;
+mod embeddings;
 mod header;
 mod papers;
 mod reader;

@@ -3,18 +3,16 @@
 
 use std::path::{Path, PathBuf};
 
-use redian_model::layout::corpus::{
-    EMBEDDINGS, FILES, FINGERPRINTS, HEADER, PAPERS, TOKENS, UNREADABLE,
-};
+use redian_model::layout::corpus::{FILES, FINGERPRINTS, HEADER, PAPERS, TOKENS, UNREADABLE};
 use redian_model::{Block, Error, Manifest, Result, StagedRun, layout, read_blocks};
-use redian_types::{Dropped, Embedding, Paper, TokenIds};
+use redian_types::{Dropped, Paper, TokenIds};
 use serde::de::DeserializeOwned;
 
-use crate::header::{EmbeddingRow, Header, UnreadableRow};
+use crate::header::{Header, UnreadableRow};
 use crate::{CorpusSettings, FORMAT_VERSION, papers};
 
 pub struct Corpus {
-    folder: PathBuf,
+    pub(crate) folder: PathBuf,
     manifest: Manifest,
     pub(crate) header: Header,
 }
@@ -109,20 +107,6 @@ impl Corpus {
     pub fn unreadable(&self) -> Result<impl Iterator<Item = Result<Dropped>> + use<>> {
         let rows = self.rows::<UnreadableRow>(UNREADABLE, self.header.unreadable)?;
         Ok(rows.map(|row| row.map(|(id, source, reason)| Dropped { id, source, reason })))
-    }
-
-    /// Each with its key. There is none unless the job had an encoder.
-    pub fn embeddings(&self) -> Result<Vec<(u64, Embedding)>> {
-        let Some(count) = self.header.embeddings else {
-            return Ok(Vec::new());
-        };
-        let embedding = |row: Result<EmbeddingRow>| {
-            let (key, values) = row?;
-            let values = Vec::from_iter(values.into_iter().map(|it| i16::from_le_bytes(it).into()));
-            let damaged = || papers::damaged(&self.folder.join(EMBEDDINGS), "a row makes no sense");
-            Ok((key, Embedding::new(&values).ok_or_else(damaged)?))
-        };
-        self.rows(EMBEDDINGS, count)?.map(embedding).collect()
     }
 
     pub(crate) fn rows<T: DeserializeOwned + 'static>(

@@ -4,13 +4,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use redian_model::layout::PROGRAM;
-use redian_model::layout::corpus::{EMBEDDINGS, FINGERPRINTS, HEADER, PAPERS, UNREADABLE};
+use redian_model::layout::corpus::{FINGERPRINTS, HEADER, PAPERS, UNREADABLE};
 use redian_model::{Error, Manifest, Result, RowWriter};
 use redian_types::{Dropped, EmbeddedPaper, Paper};
 
-use crate::header::{EmbeddingRow, Header};
+use crate::header::Header;
 use crate::papers::PaperWriter;
-use crate::{CorpusSettings, FORMAT_VERSION};
+use crate::{CorpusSettings, FORMAT_VERSION, embeddings};
 
 /// Only in an incomplete corpus: each duplicate's place among the papers, and its reason.
 pub(crate) const DUPLICATES: &str = "duplicates.bin";
@@ -67,16 +67,8 @@ impl CorpusWriter {
         &mut self,
         papers: impl Iterator<Item = &'a EmbeddedPaper>,
     ) -> Result<()> {
-        let mut rows = RowWriter::create(self.folder.join(EMBEDDINGS))?;
-        for paper in papers {
-            let values = paper.embedding.values().into_iter();
-            let row: EmbeddingRow = (
-                paper.key,
-                values.map(|it| (it as i16).to_le_bytes()).collect(),
-            );
-            rows.push(&row)?;
-        }
-        self.embeddings = Some(rows.finish()?);
+        let rows = papers.map(|paper| (paper.key, &paper.embedding));
+        self.embeddings = Some(embeddings::write(&self.folder, rows)?);
         Ok(())
     }
 

@@ -4,8 +4,10 @@
 //! RUN is opened, so taking an edit off the log undoes it exactly.
 
 mod log;
+mod pairs;
 mod replay;
 mod revision;
 
 pub use log::{Checked, Edit, FORMAT_VERSION, Log, Part, TopicName};
+pub use pairs::ChosenPairs;
 pub use revision::{DROPPED_TOPIC, NOT_SHOWN, Revision};

@@ -9,7 +9,7 @@ use redian_types::{Selection, decode_short_text};
 use serde::{Deserialize, Serialize};
 
 /// The format that this program writes, and the newest that it reads.
-pub const FORMAT_VERSION: u64 = 1;
+pub const FORMAT_VERSION: u64 = 2;
 const MOST_BYTES: u64 = 64 << 20;
 const HEADER: &str = "# Your changes to this run, applied in order over the trained model.\n\
     # After changing this file by hand, run `redian report`.\n";
@@ -61,6 +61,14 @@ pub enum Edit {
     },
     Move {
         id: String,
+        topic: usize,
+    },
+    /// Makes a theme of each language the other's counterpart. From format 2, as is the next.
+    Pair {
+        topics: [usize; 2],
+    },
+    /// Leaves a theme without a counterpart.
+    Unpair {
         topic: usize,
     },
 }
@@ -228,15 +236,17 @@ impl Edit {
             ),
             Self::HideWord { words } => ("hide-word", words.clone()),
             Self::Move { id, topic } => ("move", vec![id.clone(), topic.to_string()]),
+            Self::Pair { topics } => ("pair", topics.iter().map(usize::to_string).collect()),
+            Self::Unpair { topic } => ("unpair", vec![topic.to_string()]),
         };
         [action.to_owned()].into_iter().chain(rest).collect()
     }
 
     /// Whether it changes which papers are in which topic.
     pub fn regroups(&self) -> bool {
-        !matches!(
+        matches!(
             self,
-            Self::Rename { .. } | Self::Names { .. } | Self::HideWord { .. }
+            Self::Merge { .. } | Self::Split { .. } | Self::Drop { .. } | Self::Move { .. }
         )
     }
 }

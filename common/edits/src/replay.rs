@@ -8,7 +8,7 @@ use redian_lda::{MAX_TOPICS, TopicCounts};
 use redian_model::{Error, Result, SavedModel};
 use redian_text::{VocabularyEntry, fold_term};
 
-use crate::{Edit, Part};
+use crate::{ChosenPairs, Edit, Part};
 
 pub struct Replay {
     pub steps: Vec<Step>,
@@ -21,6 +21,7 @@ pub struct Replay {
     /// The topics that were merged into or split, with any name that an update has kept.
     pub reshaped: BTreeMap<u16, Option<String>>,
     pub names: BTreeMap<usize, String>,
+    pub pairs: ChosenPairs,
     /// Folded, and in lower case.
     pub hidden: BTreeSet<String>,
     /// Known if the model reserves one, or an edit needed it.
@@ -66,6 +67,7 @@ impl Replay {
             origins,
             reshaped: BTreeMap::new(),
             names: BTreeMap::new(),
+            pairs: ChosenPairs::default(),
             hidden: BTreeSet::new(),
             vacated: BTreeMap::new(),
         }
@@ -104,6 +106,12 @@ impl Replay {
                 self.steps
                     .push(Step::Move(id.clone(), topic, self.alpha.clone()));
             }),
+            Edit::Pair { topics } => (topics.iter())
+                .try_for_each(|&topic| self.theme(topic, "paired").map(drop))
+                .map(|()| self.pairs.pair(*topics)),
+            Edit::Unpair { topic } => {
+                (self.theme(*topic, "paired")).map(|_| self.pairs.unpair(*topic))
+            }
         }
         .map_err(Error::Edit)
     }
@@ -169,6 +177,7 @@ impl Replay {
         for other in others.iter().map(|&other| usize::from(other)) {
             self.alpha[usize::from(*kept)] += std::mem::take(&mut self.alpha[other]);
             self.vacated.insert(other, format!("merged into {kept}"));
+            self.pairs.merge(usize::from(*kept), other);
             if let Some(name) = self.names.remove(&other) {
                 self.names.entry(usize::from(*kept)).or_insert(name);
             }
@@ -229,6 +238,7 @@ impl Replay {
         self.steps.push(Step::Drop(number, self.alpha.clone()));
         self.alpha[topic] = 0.0;
         self.names.remove(&topic);
+        self.pairs.forget(topic);
         self.vacated.insert(topic, "dropped".into());
         Ok(())
     }

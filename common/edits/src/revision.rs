@@ -13,7 +13,7 @@ use redian_lda::TopicCounts;
 use redian_model::{DocumentRow, Error, Result, SavedModel, layout};
 
 use crate::replay::{Replay, Step, word_key};
-use crate::{Edit, Log};
+use crate::{ChosenPairs, Edit, Log};
 
 /// How the reasons in `dropped.csv` start.
 pub const DROPPED_TOPIC: &str = "in a dropped topic";
@@ -133,6 +133,10 @@ impl Revision {
     /// The user's own, by number.
     pub fn names(&self) -> &BTreeMap<usize, String> {
         &self.replay.names
+    }
+
+    pub fn pairs(&self) -> &ChosenPairs {
+        &self.replay.pairs
     }
 
     /// One more than the highest number that a topic has had.

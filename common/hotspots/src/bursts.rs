@@ -67,19 +67,25 @@ impl Ranking {
     }
 }
 
-/// A burst is given to the `reserved` background only if no other topic has the term.
-pub fn find(
+/// A burst is given to the `reserved` background only if no other topic has the term. It is sought
+/// among the years of that topic's language.
+pub fn find<'a>(
     terms: &[TermInYear],
-    years: &[Year],
+    years_of: impl Fn(usize) -> &'a [Year],
     model: &TopicModel,
     vocabulary: &[String],
     reserved: Option<usize>,
     is_term: impl Fn(u32) -> bool,
 ) -> Bursts {
-    let sizes: Vec<u64> = years.iter().map(|year| year.documents).collect();
     let (mut bursts, mut tested, mut ordinary_words) = (Vec::new(), 0, BTreeSet::new());
     for cells in terms.chunk_by(|a, b| a.word == b.word) {
-        let (word, mut counts) = (cells[0].word as usize, vec![0; years.len()]);
+        let word = cells[0].word as usize;
+        let row = model.table().row(word);
+        let main = row.max_by_key(|&(topic, count)| (Some(topic) != reserved, count));
+        let topic = main.map_or(0, |(topic, _)| topic);
+        let years = years_of(topic);
+        let sizes = Vec::from_iter(years.iter().map(|year| year.documents));
+        let mut counts = vec![0; years.len()];
         for cell in cells {
             if let Ok(place) = years.binary_search_by_key(&cell.year, |year| year.year) {
                 counts[place] = cell.documents.min(sizes[place]);
@@ -89,10 +95,6 @@ pub fn find(
             continue;
         }
         tested += 1;
-        let main_topic = model
-            .table()
-            .row(word)
-            .max_by_key(|&(topic, count)| (Some(topic) != reserved, count));
         let found = burst_spans(&counts, &sizes)
             .into_iter()
             .map(|(span, strength)| Burst {
@@ -101,7 +103,7 @@ pub fn find(
                 end: years[span.end - 1].year,
                 strength,
                 documents: counts[span].iter().sum(),
-                topic: main_topic.map_or(0, |(topic, _)| topic),
+                topic,
             });
         let before = bursts.len();
         bursts.extend(found.filter(|burst| {

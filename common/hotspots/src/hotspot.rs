@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Growth, InPeriod, Paper, Phrase, ScoredWord, Stage, Term, names};
+use crate::{Growth, InLanguage, InPeriod, Paper, Phrase, ScoredWord, Stage, Term, names};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -28,6 +28,9 @@ pub struct Hotspot {
     pub jsd: f64,
     /// The mean weight in a document.
     pub share: f64,
+    /// Set for a theme if there are two languages. Its divergence, heat, recent share, growth, stage
+    /// and impact are then those among the papers of its language.
+    pub in_language: Option<InLanguage>,
     /// How large, growing and distinct it is, where the hottest is 1.
     pub heat: f64,
     /// From 1. Tiny topics follow the others, and the background has none.

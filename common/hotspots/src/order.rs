@@ -20,7 +20,7 @@ pub enum RankBy {
 impl Ranking {
     /// Whether the records have what this order needs.
     pub fn can_rank_by(&self, order: RankBy) -> bool {
-        measure(&self.hotspots[0], order).is_some()
+        self.hotspots.iter().any(|it| measure(it, order).is_some())
     }
 
     /// Ranks by [`RankBy::Distinct`] in place of an order that the records do not allow.
@@ -68,7 +68,7 @@ impl Ranking {
 fn measure(hotspot: &Hotspot, order: RankBy) -> Option<f64> {
     match order {
         RankBy::Distinct => Some(hotspot.jsd),
-        RankBy::Share => Some(hotspot.share),
+        RankBy::Share => Some(hotspot.own_share()),
         RankBy::Growth => hotspot.growth.map(|growth| growth.slope),
         RankBy::Impact => hotspot.impact.or(hotspot.download_impact),
         RankBy::Heat => Some(hotspot.heat),

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use crate::order::heat_ranks;
-use crate::{Hotspot, Ranking};
+use crate::{Ranking, Year};
 
 /// A number from here up is a year, and a smaller one is a length.
 const FIRST_YEAR: i32 = 1000;
@@ -88,31 +88,48 @@ impl Ranking {
         };
         let hotspots = &mut self.hotspots;
         hotspots.sort_by_key(|hotspot| hotspot.topic);
-        hotspots.iter_mut().for_each(|of| of.periods.clear());
+        for of in hotspots.iter_mut() {
+            of.periods.clear();
+            (of.in_language.iter_mut()).for_each(|own| own.period_shares.clear());
+        }
         self.periods.clear();
         for (start, end) in spans {
-            let years = self.years.iter().enumerate();
-            let years = Vec::from_iter(years.filter(|(_, of)| (start..=end).contains(&of.year)));
-            let documents: u64 = years.iter().map(|(_, year)| year.documents).sum();
+            let places = self.years.partition_point(|it| it.year < start)
+                ..self.years.partition_point(|it| it.year <= end);
+            let size = |years: &[Year]| {
+                years[places.clone()]
+                    .iter()
+                    .map(|it| it.documents)
+                    .sum::<u64>()
+            };
+            let documents = size(&self.years);
             if documents == 0 {
                 continue;
             }
-            let share = |of: &Hotspot| {
-                let sums = years
-                    .iter()
-                    .map(|&(place, year)| of.course[place].share * year.documents as f64);
-                sums.sum::<f64>() / documents as f64
+            let mean = |years: &[Year], share: &dyn Fn(usize) -> f64| {
+                let sums = places
+                    .clone()
+                    .map(|it| share(it) * years[it].documents as f64);
+                (size(years) > 0).then(|| sums.sum::<f64>() / size(years) as f64)
             };
-            let ranks = heat_ranks(hotspots, |of| share(of) * of.jsd);
-            for (of, heat_rank) in hotspots.iter_mut().zip(ranks) {
-                let led = years.iter().map(|&(place, _)| of.course[place].documents);
-                let in_period = InPeriod {
-                    share: share(of),
-                    documents: led.sum(),
-                    heat_rank,
-                };
-                of.periods.push(in_period);
+            for of in hotspots.iter_mut() {
+                of.periods.push(InPeriod {
+                    share: mean(&self.years, &|it| of.course[it].share).unwrap_or_default(),
+                    documents: places.clone().map(|it| of.course[it].documents).sum(),
+                    heat_rank: None,
+                });
+                if let Some(own) = &mut of.in_language {
+                    let years = &self.literatures[usize::from(own.is_chinese)].years;
+                    let share = mean(years, &|it| own.yearly_shares[it].unwrap_or(0.0));
+                    own.period_shares.push(share);
+                }
             }
+            let period = self.periods.len();
+            let ranks = heat_ranks(hotspots, |of| {
+                of.own_period_share(period).unwrap_or(0.0) * of.jsd
+            });
+            (hotspots.iter_mut().zip(ranks))
+                .for_each(|(of, rank)| of.periods[period].heat_rank = rank);
             self.periods.push(Period {
                 start,
                 end,

@@ -7,10 +7,10 @@ use redian_model::{Block, Choice, DocumentRow, Error, Fitted, SavedModel, Themes
 use serde::{Deserialize, Serialize};
 
 use crate::Namer;
-use crate::order::{self, Falling, RankBy, SortKey};
-use crate::time::OverTime;
+use crate::measures::Measures;
+use crate::order::{self, RankBy};
 use crate::words::{best_words, is_phrase, probable_words};
-use crate::{Burst, Coverage, Hotspot, NoTrends, Period, Phrase, Year};
+use crate::{Burst, Coverage, Hotspot, Literature, NoTrends, Period, Phrase, Year};
 use crate::{best_matches, bursts, map, namer, passes, theme_names};
 
 /// A topic that is the strongest in fewer documents than this is tiny.
@@ -50,6 +50,8 @@ pub struct Ranking {
     /// The documents without a year.
     pub undated: u64,
     pub no_trends: Option<NoTrends>,
+    /// Empty, or in two languages the other papers and then the Chinese ones.
+    pub literatures: Vec<Literature>,
     /// Terms before ordinary words, and then the strongest first.
     pub bursts: Vec<Burst>,
     /// Weaker bursts than this also arise by chance.
@@ -71,21 +73,12 @@ pub fn rank(saved: &SavedModel) -> redian_model::Result<Ranking> {
 /// The topics other than the background, in the order of the `heat_rank` that [`rank`] gives, at a
 /// part of its cost.
 pub fn hottest_first(saved: &SavedModel) -> redian_model::Result<Vec<usize>> {
-    let (model, reserved) = (&saved.fitted().model, reserved_background(saved));
-    let found = passes::run(model, reserved, None, false, || saved.documents())?;
-    let (totals, recent) = (
-        &found.first_pass.totals[&None],
-        OverTime::new(&found).recent,
-    );
-    let words = best_words(model, saved.fitted().pipeline.words(), 1, |_, _| true);
-    let mut topics = Vec::from_iter((0..model.topics()).filter(|&it| it != found.background));
-    topics.sort_by_key(|&topic| SortKey {
-        background: false,
-        is_empty: words[topic].is_empty(),
-        tiny: totals.strongest_in[topic] < TINY_DOCUMENTS,
-        measure: Falling(recent[topic].heat(totals.share(topic), found.jsd[&None][topic])),
-        topic,
-    });
+    let fitted = saved.fitted();
+    let measures = Measures::new(fitted, saved.themes(), None, false, || saved.documents())?;
+    let words = best_words(&fitted.model, fitted.pipeline.words(), 1, |_, _| true);
+    let heats = measures.heats(|topic| words[topic].is_empty());
+    let mut topics = Vec::from_iter((0..heats.len()).filter(|&topic| heats[topic].1.is_some()));
+    topics.sort_by_key(|&topic| heats[topic].1);
     Ok(topics)
 }
 
@@ -154,30 +147,25 @@ impl Ranking {
         let reserved = themes.map(|_| usize::from(BACKGROUND));
         let mut words = best_words(model, vocabulary, WORDS, |_, _| true);
         let entries = &fitted.vocabulary[..model.words().min(fitted.vocabulary.len())];
-        let mut found = passes::run(model, reserved, background, true, documents)?;
-        let (background, totals) = (found.background, &found.first_pass.totals[&None]);
-        let time = OverTime::new(&found);
+        let measures = Measures::new(fitted, themes, background, true, documents)?;
+        let whole = measures.whole();
+        let (background, totals, time) = (whole.found.background, whole.totals(), &whole.time);
         let is_term = |word: u32| {
             let entry = entries.get(word as usize);
             entry.is_none_or(|entry| namer.prominence.is_term(word, entry))
         };
-        let charted = &time.years[time.coverage.skipped..];
         let bursts = bursts::find(
             &fitted.terms_by_year,
-            charted,
+            |topic| measures.own(topic).0.charted_years(),
             model,
             vocabulary,
             reserved,
             is_term,
         );
 
-        let is_tiny = |topic| topic != background && totals.strongest_in[topic] < TINY_DOCUMENTS;
-        let is_theme = |topic| topic != background && !is_tiny(topic);
-        let usual_concentration = median(
-            (0..model.topics())
-                .filter(|&topic| is_theme(topic))
-                .map(|topic| totals.concentration(topic)),
-        );
+        let is_tiny = |topic| measures.is_tiny(topic);
+        let concentrations = measures.relative_concentrations();
+        let heats = measures.heats(|topic| words[topic].is_empty());
         let ((nearest, positions), (phrases, mut probable)) = rayon::join(
             || {
                 let nearest = best_matches(model, model, |a, b| a != b && !is_tiny(b));
@@ -206,7 +194,8 @@ impl Ranking {
 
         let names = namer::names(fitted, themes, &words, &namer.prominence, &namer.spellings);
         let hotspot = |(topic, name): (usize, String)| {
-            let mut papers = std::mem::take(&mut found.first_pass.papers[topic]);
+            let (own, place) = measures.own(topic);
+            let mut papers = whole.found.first_pass.papers[topic].clone();
             if Some(topic) == reserved {
                 papers.typical.clear();
             }
@@ -226,17 +215,18 @@ impl Ranking {
                     && concentration > CONCENTRATED
                     && 2 * documents < totals.documents,
                 tiny: is_tiny(topic),
-                generic: is_theme(topic) && concentration < GENERIC * usual_concentration,
+                generic: topic != background && !is_tiny(topic) && concentrations[topic] < GENERIC,
                 unstable: stability.is_some_and(|cosine| cosine < STABLE)
                     || resample_stability.is_some_and(|jaccard| jaccard < STABLE_IN_RESAMPLES),
                 near_duplicate_of: duplicate.map(|(duplicate, _)| duplicate),
-                jsd: found.jsd[&None][topic],
+                jsd: own.found.jsd[&None][place],
                 share: totals.share(topic),
-                heat: time.recent[topic].heat(totals.share(topic), found.jsd[&None][topic]),
-                heat_rank: None,
-                recent_share: time.recent[topic].share,
-                stage: time.stages.as_ref().map(|of| of[topic].0),
-                recent_growth: time.stages.as_ref().map(|of| of[topic].1),
+                in_language: measures.in_language(topic),
+                heat: heats[topic].0,
+                heat_rank: heats[topic].1,
+                recent_share: own.time.recent[place].share,
+                stage: own.time.stages.as_ref().map(|of| of[place].0),
+                recent_growth: own.time.stages.as_ref().map(|of| of[place].1),
                 yearly_heat_ranks: Vec::new(),
                 periods: Vec::new(),
                 documents,
@@ -247,10 +237,10 @@ impl Ranking {
                 terms: themes.map_or_else(Vec::new, |of| {
                     theme_names::terms(of, topic, vocabulary, WORDS)
                 }),
-                growth: time.growth.as_ref().ok().map(|of| of[topic]),
+                growth: own.time.growth.as_ref().ok().map(|of| of[place]),
                 course: time.yearly.iter().map(|year| year[topic]).collect(),
-                impact: found.citations.of(topic),
-                download_impact: found.downloads.of(topic),
+                impact: own.found.citations.of(place),
+                download_impact: own.found.downloads.of(place),
                 position: positions[topic],
                 words: std::mem::take(&mut words[topic]),
                 probable: std::mem::take(&mut probable[topic]),
@@ -277,19 +267,20 @@ impl Ranking {
             reserved_background: reserved.is_some(),
             order: RankBy::Distinct,
             choice: fitted.choice.clone(),
-            years: time.years,
-            stray_years: time.stray_years,
+            years: time.years.clone(),
+            stray_years: time.stray_years.clone(),
             coverage: time.coverage,
             periods: Vec::new(),
             undated: time.undated,
-            no_trends: time.growth.err(),
+            no_trends: measures.no_trends(),
+            literatures: measures.literatures(),
             bursts: bursts.all,
             chance_strength: bursts.chance_strength,
             ordinary_words: bursts.ordinary_words,
-            with_citations: found.citations.documents,
-            with_downloads: found.downloads.documents,
+            with_citations: whole.found.citations.documents,
+            with_downloads: whole.found.downloads.documents,
         };
-        rank_by_heat(&mut ranking.hotspots, ranking.years.len());
+        rank_each_year(&mut ranking.hotspots, ranking.years.len());
         ranking.sort(RankBy::Distinct);
         ranking.sort_bursts();
         Ok(ranking)
@@ -301,27 +292,12 @@ impl Ranking {
     }
 }
 
-/// Scales the heats so that the hottest is 1, and ranks by them. `hotspots` are in order of topic.
-fn rank_by_heat(hotspots: &mut [Hotspot], years: usize) {
-    let ranks = order::heat_ranks(hotspots, |of| of.heat);
-    let first = ranks.iter().position(|&rank| rank == Some(1));
-    let hottest = first.map_or(0.0, |topic| hotspots[topic].heat);
-    let by_year = Vec::from_iter(
-        (0..years).map(|year| order::heat_ranks(hotspots, |of| of.course[year].share * of.jsd)),
-    );
-    for (hotspot, rank) in hotspots.iter_mut().zip(ranks) {
-        hotspot.heat_rank = rank;
-        // A tiny topic follows the others whatever its heat, so its heat could pass the first one's.
-        hotspot.heat = match rank {
-            Some(1) => 1.0,
-            _ => (hotspot.heat / hottest.max(f64::MIN_POSITIVE)).min(1.0),
-        };
+/// `hotspots` are in order of topic.
+fn rank_each_year(hotspots: &mut [Hotspot], years: usize) {
+    let heat = |of: &Hotspot, year| of.own_yearly_share(year).unwrap_or(0.0) * of.jsd;
+    let by_year =
+        Vec::from_iter((0..years).map(|year| order::heat_ranks(hotspots, |of| heat(of, year))));
+    for hotspot in hotspots {
         hotspot.yearly_heat_ranks = by_year.iter().map(|ranks| ranks[hotspot.topic]).collect();
     }
-}
-
-fn median(values: impl Iterator<Item = f64>) -> f64 {
-    let mut values: Vec<f64> = values.collect();
-    values.sort_by(f64::total_cmp);
-    values.get(values.len() / 2).copied().unwrap_or_default()
 }

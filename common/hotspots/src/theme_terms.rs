@@ -4,6 +4,7 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 use redian_lda::{BACKGROUND, TopicCounts};
 use redian_model::ThemeTerm;
+use redian_types::{ChineseWords, are_two_languages};
 
 /// More than a name or a list shows, so that there is a choice among them.
 const TERMS: usize = 50;
@@ -48,15 +49,21 @@ impl ThemeTermCounts {
         });
     }
 
-    /// By topic, the best first. Only terms that are commoner in the theme than elsewhere.
-    pub fn best(&self) -> Vec<Vec<ThemeTerm>> {
-        let all: u64 = self.papers.iter().sum();
-        let mut by_word = vec![0; self.words];
-        (self.by_topic.iter().flatten()).for_each(|(&word, count)| by_word[word as usize] += count);
+    /// By topic, the best first. Only terms that are commoner in the theme than elsewhere. In two
+    /// languages that is among the papers of its own, or all of its language's words would be.
+    pub fn best(&self, vocabulary: &[String]) -> Vec<Vec<ThemeTerm>> {
+        let languages = self.languages(vocabulary);
+        let (mut papers, mut by_word) = ([0; 2], vec![[0; 2]; self.words]);
+        for (topic, &language) in languages.iter().enumerate() {
+            papers[language] += self.papers[topic];
+            for (&word, count) in &self.by_topic[topic] {
+                by_word[word as usize][language] += count;
+            }
+        }
         let of_topic = |(topic, counts): (usize, &HashMap<u32, u64>)| {
-            let own = self.papers[topic];
+            let (own, all) = (self.papers[topic], papers[languages[topic]]);
             let term = |(&word, &documents): (&u32, &u64)| {
-                let everywhere = by_word[word as usize];
+                let everywhere = by_word[word as usize][languages[topic]];
                 let elsewhere = everywhere - documents;
                 // A theme that has every paper is set apart by nothing, and gets its commonest terms.
                 let is_telling = own == all || documents * (all - own) > elsewhere * own;
@@ -73,6 +80,21 @@ impl ThemeTermCounts {
             terms
         };
         self.by_topic.par_iter().enumerate().map(of_topic).collect()
+    }
+
+    /// By topic: 1 for a Chinese one, unless there is only one language, and else 0.
+    fn languages(&self, vocabulary: &[String]) -> Vec<usize> {
+        let chinese = ChineseWords::new(vocabulary);
+        let language = |counts: &HashMap<u32, u64>| {
+            usize::from(chinese.prevail_in(counts.iter().map(|(&word, &count)| (word, count))))
+        };
+        let mut languages = Vec::from_iter(self.by_topic.iter().map(language));
+        let mut papers = [0; 2];
+        (languages.iter().zip(&self.papers)).for_each(|(&language, own)| papers[language] += own);
+        if !are_two_languages(papers) {
+            languages.fill(0);
+        }
+        languages
     }
 }
 
@@ -113,7 +135,7 @@ mod tests {
             .iter()
             .map(|(seen, margins)| 2.0 * seen * (30.0 * seen / margins).ln())
             .sum();
-        let best = counts.best();
+        let best = counts.best(&[]);
         let words =
             |topic: usize| Vec::from_iter(best[topic].iter().map(|it| (it.word, it.documents)));
         assert_eq!(

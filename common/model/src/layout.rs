@@ -25,6 +25,7 @@ pub const TOPIC_LEADERS: &str = "topic_leaders.csv";
 pub const GROUPS: &str = "groups.csv";
 pub const EVOLUTION: &str = "evolution.csv";
 pub const PERIOD_THEMES: &str = "period_themes.csv";
+pub const COUNTERPARTS: &str = "counterparts.csv";
 pub const DRAFT: &str = "report.docx";
 pub const EDITS: &str = "edits.toml";
 pub const CAPTIONS: &str = "figures/captions.txt";
@@ -70,6 +71,7 @@ pub mod figure {
     pub const REFERENCE_BURSTS: &str = "figures/reference_bursts.svg";
     pub const EVOLUTION: &str = "figures/evolution.svg";
     pub const GROUPS: &str = "figures/groups.svg";
+    pub const COUNTERPARTS: &str = "figures/counterparts.svg";
     pub const PAPER_MAP: &str = "figures/paper_map.svg";
 }
 
@@ -118,6 +120,7 @@ const ADDED_LATER: &[&str] = &[
     GROUPS,
     EVOLUTION,
     PERIOD_THEMES,
+    COUNTERPARTS,
     DRAFT,
     CAPTIONS,
     figure::FLOW,
@@ -131,6 +134,7 @@ const ADDED_LATER: &[&str] = &[
     figure::REFERENCE_BURSTS,
     figure::EVOLUTION,
     figure::GROUPS,
+    figure::COUNTERPARTS,
     figure::PAPER_MAP,
 ];
 

@@ -1,5 +1,7 @@
 //! Builds a record from its fields, in whatever order a reader finds them.
 
+use std::mem::take;
+
 use crate::details::DetailValues;
 use crate::error::quoted;
 use crate::fields::{CHOSEN, Field, Slot};
@@ -31,15 +33,31 @@ impl RecordBuilder {
             || (slot.field == Field::Title && slot.rank == CHOSEN);
         let replaces = held.is_none_or(|held| slot.rank < held);
         if !(replaces || (adds && held == Some(slot.rank))) {
+            if matches!(slot.field, Field::Title | Field::Keywords) {
+                self.pass_over(value);
+            }
             return;
         }
         // A column that the user chose holds its field even where it is empty.
         if value.trim_start().is_empty() && slot.rank != CHOSEN {
             return;
         }
+        let replaced = match slot.field {
+            _ if !replaces || held.is_none() => Vec::new(),
+            Field::Title => vec![take(&mut self.record.title)],
+            Field::Keywords => take(&mut self.record.keywords),
+            _ => Vec::new(),
+        };
+        replaced.into_iter().for_each(|it| self.pass_over(it));
         if self.store(slot, value, replaces) {
             self.ranks[slot.field as usize] = Some(slot.rank);
         }
+    }
+
+    /// A title or keywords that gave way to others may be their translation.
+    fn pass_over(&mut self, value: String) {
+        self.details
+            .store(Field::Translations.rank(1), value, false);
     }
 
     /// Returns whether the value was of use.
@@ -58,7 +76,6 @@ impl RecordBuilder {
             Field::Title => put(&mut record.title, value),
             Field::Abstract => put(&mut record.r#abstract, value),
             Field::Text => put(&mut record.text, value),
-            Field::Keywords if replaces => record.keywords = vec![value],
             Field::Keywords => record.keywords.push(value),
             Field::Label => {
                 record.label = Some(clean::one_line(value)).filter(|label| !label.is_empty())
@@ -66,6 +83,7 @@ impl RecordBuilder {
             Field::Year | Field::Citations | Field::Downloads | Field::Doi => {
                 return self.parse(slot, &value);
             }
+            Field::Translations => return self.details.store(slot, value, false),
             _ => return self.details.store(slot, value, replaces),
         }
         true
@@ -135,7 +153,7 @@ impl RecordBuilder {
         // A value that could not be read does not matter if another column stood in for it.
         let matters = |field: Field| ranks[field as usize].is_none_or(|rank| rank == CHOSEN);
         warnings.extend(failures.into_iter().filter(|(field, _)| matters(*field)));
-        let mut cells = std::mem::take(&mut record.keywords);
+        let mut cells = take(&mut record.keywords);
         if !verbatim {
             record.title = clean::title(record.title);
             record.r#abstract = clean::r#abstract(record.r#abstract);
@@ -157,7 +175,7 @@ impl RecordBuilder {
             .map(|part| clean::one_line(part.into()))
             .filter(|part| !part.is_empty())
             .collect();
-        let mut details = details.finish(&record.id, format);
+        let mut details = details.finish(&record.id, &record.title, format);
         if !record.keywords.is_empty() && ranks[Field::Keywords as usize] >= Some(INDEX_TERMS_RANK)
         {
             details.keyword_source = Some(Details::INDEX_TERMS.into());

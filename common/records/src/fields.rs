@@ -29,6 +29,7 @@ pub(crate) enum Field {
     Type,
     Database,
     KeywordSource,
+    Translations,
 }
 
 impl Field {
@@ -60,6 +61,7 @@ impl Field {
                 | Self::Addresses
                 | Self::Countries
                 | Self::References
+                | Self::Translations
         )
     }
 
@@ -79,7 +81,7 @@ pub(crate) struct Slot {
 pub(crate) const CHOSEN: u8 = 0;
 
 /// For each field, in the order of the enum: folded names of rank 1, then of rank 2, and so on.
-const NAMES: [(Field, &[&str]); 19] = [
+const NAMES: [(Field, &[&str]); 20] = [
     (
         Field::Id,
         &[
@@ -220,6 +222,7 @@ const NAMES: [(Field, &[&str]); 19] = [
         &["database databaseprovider 数据库 来源数据库"],
     ),
     (Field::KeywordSource, &["keywordsource"]),
+    (Field::Translations, &["translations"]),
 ];
 
 static SLOTS: LazyLock<HashMap<&str, Slot>> = LazyLock::new(|| {

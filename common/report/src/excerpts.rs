@@ -20,10 +20,10 @@ pub struct Excerpt {
 }
 
 /// A header, whether the column holds numbers, and a row's cell. A column without any is left out.
-type Column<'a, R> = (&'static str, bool, &'a dyn Fn(&R) -> Option<String>);
+pub type Column<'a, R> = (&'static str, bool, &'a dyn Fn(&R) -> Option<String>);
 
 impl Excerpt {
-    fn new<R>(
+    pub fn new<R>(
         title: impl Into<String>,
         file: &'static str,
         note: String,
@@ -244,7 +244,7 @@ pub fn hotspots(report: &Report, most: usize) -> Option<Excerpt> {
                 Some(grouped(it.documents))
             }),
             (report.t("Share", "占比"), true, &|it| {
-                Some(percent(it.share))
+                Some(percent(it.own_share()))
             }),
             (report.t("Heat", "热度"), true, &|it| {
                 Some(fixed(it.heat, 2))

@@ -2,6 +2,7 @@
 //! text in all of them.
 
 pub mod classes;
+mod counterparts;
 mod deprecated;
 mod draft;
 mod drawing;

@@ -149,6 +149,46 @@ impl<'a> Report<'a> {
         self.ranking.years.len() > 1
     }
 
+    pub(crate) fn has_two_languages(&self) -> bool {
+        !self.ranking.literatures.is_empty()
+    }
+
+    /// For the Chinese papers, or for the others.
+    pub(crate) fn language_name(&self, is_chinese: bool) -> &'static str {
+        let neither: u64 = self
+            .vocabulary
+            .findings
+            .other_languages()
+            .iter()
+            .map(|it| it.1)
+            .sum();
+        let is_english =
+            (self.ranking.literatures.first()).is_some_and(|it| 10 * neither < it.documents);
+        match is_chinese {
+            true => self.t("Chinese", "中文"),
+            false if is_english => self.t("English", "英文"),
+            false => self.t("non-Chinese", "外文"),
+        }
+    }
+
+    /// What a figure of shares must say in two languages.
+    pub(crate) fn within_language(&self) -> &'static str {
+        self.t(
+            "A theme's share is of the papers in its own language.",
+            "各主题的占比按其所属语种的文献计算。",
+        )
+    }
+
+    /// How many years come before the corpus gets going, in either of its languages.
+    pub(crate) fn skipped_years(&self) -> usize {
+        let of_languages = self
+            .ranking
+            .literatures
+            .iter()
+            .map(|it| it.coverage.skipped);
+        of_languages.fold(self.ranking.coverage.skipped, usize::min)
+    }
+
     pub(crate) fn has_growth(&self) -> bool {
         self.ranking.no_trends.is_none()
     }

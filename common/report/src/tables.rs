@@ -40,6 +40,7 @@ fn joined(items: impl IntoIterator<Item = impl ToString>) -> String {
 
 fn hotspots(all: &[Hotspot]) -> Table<'_> {
     let growth = move |row: usize| all[row].growth.as_ref();
+    let own = move |row: usize| all[row].in_language.as_ref();
     Table::new(layout::HOTSPOTS, all.len())
         .column("rank", |row| all[row].rank)
         .column("topic", |row| all[row].topic)
@@ -75,6 +76,11 @@ fn hotspots(all: &[Hotspot]) -> Table<'_> {
             let terms = &all[row].terms;
             (!terms.is_empty()).then(|| joined(terms.iter().map(|term| &term.word)))
         })
+        .optional("language", move |row| {
+            Some(if own(row)?.is_chinese { "zh" } else { "other" }.to_owned())
+        })
+        .optional("language_share", move |row| Some(own(row)?.share))
+        .optional("first_year", move |row| own(row)?.first_year)
 }
 
 fn topic_words<'a>(report: &'a Report) -> Table<'a> {
@@ -139,6 +145,9 @@ fn trends<'a>(report: &'a Report) -> Table<'a> {
         .column("heat_rank", move |row| {
             hotspot(row).yearly_heat_ranks[row % years.len()]
         })
+        .optional("language_share", move |row| {
+            hotspot(row).in_language.as_ref()?.yearly_shares[row % years.len()]
+        })
 }
 
 fn periods<'a>(report: &'a Report) -> Table<'a> {
@@ -155,6 +164,9 @@ fn periods<'a>(report: &'a Report) -> Table<'a> {
         .column("heat_rank", move |row| in_period(row).heat_rank)
         .column("name", move |row| &hotspot(row).name)
         .column("period_documents", move |row| period(row).documents)
+        .optional("language_share", move |row| {
+            hotspot(row).in_language.as_ref()?.period_shares[row % periods.len()]
+        })
 }
 
 fn bursts<'a>(report: &'a Report) -> Table<'a> {

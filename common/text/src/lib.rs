@@ -14,6 +14,7 @@ mod entry;
 mod error;
 mod findings;
 mod fold;
+pub mod for_encoder;
 mod foreign;
 mod grams;
 mod interner;

@@ -99,9 +99,9 @@ pub fn find_around(
                 continue;
             }
             let part = (own.len() < papers.len()).then(|| graph_of(&own));
-            let words = neighbours.word_graph(&own, links(count, own.len()), weigh);
+            let parts = neighbours.parts(&own, links(count, own.len()), weigh);
             let found = natural::clusters(
-                (part.as_ref().unwrap_or(whole), words.as_ref()),
+                (part.as_ref().unwrap_or(whole), parts.as_ref()),
                 &Vec::from_iter(own.iter().map(|&paper| vectors[paper as usize])),
                 self::resolution(detail, size),
                 runs,

@@ -9,16 +9,20 @@ use crate::sample::Vector;
 pub const LEAST_PAPERS: usize = 5;
 
 /// Each node's cluster; None for one with no link to any. `vectors` are the nodes'.
-/// Embeddings link neighbouring themes closely, so pieces are told by any `word_graph`.
+/// `parts` are the graphs that this one is the sum of, if it is a sum.
 pub fn clusters(
-    (graph, word_graph): (&Graph, Option<&Graph>),
+    (graph, parts): (&Graph, Option<&[Graph; 2]>),
     vectors: &[&Vector],
     resolution: f64,
     runs: usize,
     seed: u64,
 ) -> Vec<Option<u32>> {
     let mut labels = consensus(graph, resolution, runs, seed);
-    join_pieces(word_graph.unwrap_or(graph), vectors, &mut labels);
+    join_pieces(
+        &parts.map_or(vec![graph], |it| it.iter().collect()),
+        vectors,
+        &mut labels,
+    );
     without_small(graph, &labels, LEAST_PAPERS)
 }
 

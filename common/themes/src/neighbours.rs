@@ -60,14 +60,15 @@ impl Neighbours {
         }
     }
 
-    /// The words' part of that graph, unless it is the whole.
-    pub(crate) fn word_graph(
+    /// The words' part of that graph and the embeddings', if there are any.
+    pub(crate) fn parts(
         &self,
         papers: &[u32],
         most: usize,
         weigh: fn(f32) -> f32,
-    ) -> Option<Graph> {
-        (self.by_embeddings.is_some()).then(|| graph(&self.by_words, papers, most, weigh))
+    ) -> Option<[Graph; 2]> {
+        let lists = [&self.by_words, self.by_embeddings.as_ref()?];
+        Some(lists.map(|lists| graph(lists, papers, most, weigh)))
     }
 }
 

@@ -12,28 +12,28 @@ const AS_LINKED: f64 = 0.55;
 /// A large graph is sparser, and its pieces have fewer links. They are told by their words: a paper
 /// is this nearly as similar to those of the other piece as to those of its own.
 const AS_SIMILAR: f64 = 0.68;
+/// Real themes differ less in their words where embeddings had a part in finding them.
+const AS_SIMILAR_WITH_EMBEDDINGS: f64 = 0.85;
 const LEAST_LINKED: f64 = 0.33;
 
 /// Each pair is judged as Leiden left it. Judging a union again would let one take in all the rest.
-pub fn join_pieces(graph: &Graph, vectors: &[&Vector], labels: &mut [u32]) {
-    let clusters = graph.contracted(labels);
-    let within = |cluster| {
-        let own = clusters
-            .links(cluster)
-            .iter()
-            .find(|link| link.0 as usize == cluster);
-        own.map_or(0.0, |link| f64::from(link.1))
+/// `graphs` are the words' and then any embeddings'.
+pub fn join_pieces(graphs: &[&Graph], vectors: &[&Vector], labels: &mut [u32]) {
+    let contracted = Vec::from_iter(graphs.iter().map(|graph| graph.contracted(labels)));
+    let clusters = &contracted[0];
+    let as_similar = if graphs.len() > 1 {
+        AS_SIMILAR_WITH_EMBEDDINGS
+    } else {
+        AS_SIMILAR
     };
     let mut groups = Vec::from_iter(0..clusters.nodes() as u32);
     for one in 0..clusters.nodes() {
-        for &(other, between) in clusters
+        for &(other, _) in clusters
             .links(one)
             .iter()
             .filter(|link| link.0 as usize > one)
         {
-            let between = f64::from(between);
-            let (ours, theirs) = (within(one) + between, within(other as usize) + between);
-            let linked = between * (ours + theirs) / (ours * theirs);
+            let linked = Vec::from_iter(contracted.iter().map(|it| linkage(it, one as u32, other)));
             let [ours, theirs] = [one as u32, other].map(|cluster| {
                 let members = vectors
                     .iter()
@@ -41,9 +41,9 @@ pub fn join_pieces(graph: &Graph, vectors: &[&Vector], labels: &mut [u32]) {
                     .filter(move |it| *it.1 == cluster);
                 members.map(|it| *it.0)
             });
-            if linked > AS_LINKED
-                || (linked > LEAST_LINKED
-                    && similarity(Sum::of(ours), Sum::of(theirs)) > AS_SIMILAR)
+            if linked.iter().all(|&it| it > AS_LINKED)
+                || (linked[0] > LEAST_LINKED
+                    && similarity(Sum::of(ours), Sum::of(theirs)) > as_similar)
             {
                 let (kept, gone) = (groups[one], groups[other as usize]);
                 groups
@@ -57,6 +57,20 @@ pub fn join_pieces(graph: &Graph, vectors: &[&Vector], labels: &mut [u32]) {
         .iter_mut()
         .for_each(|label| *label = groups[*label as usize]);
     renumber(labels);
+}
+
+/// The links between two clusters, as a part of those that they would have if shuffled.
+fn linkage(clusters: &Graph, one: u32, other: u32) -> f64 {
+    let weight = |from: u32, to| {
+        let link = clusters
+            .links(from as usize)
+            .iter()
+            .find(|link| link.0 == to);
+        link.map_or(0.0, |link| f64::from(link.1))
+    };
+    let between = weight(one, other);
+    let (ours, theirs) = (weight(one, one) + between, weight(other, other) + between);
+    between * (ours + theirs) / (ours * theirs).max(f64::MIN_POSITIVE)
 }
 
 /// The sum of a cluster's vectors, from which mean cosines follow without comparing pairs.

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use redian_graph::mix;
+use redian_types::{ChineseWords, are_two_languages};
 
 use crate::SentenceVectors;
 
@@ -22,6 +23,7 @@ pub struct Sample {
     /// By document number. Each has length 1.
     pub(crate) vectors: BTreeMap<u64, Vector>,
     pub(crate) embedded: Option<Arc<SentenceVectors>>,
+    chinese: ChineseWords,
 }
 
 impl Sample {
@@ -34,12 +36,18 @@ impl Sample {
                 .collect(),
             vectors: BTreeMap::new(),
             embedded: None,
+            chinese: ChineseWords::default(),
         }
     }
 
     /// The papers that have an embedding are then the ones that are drawn.
     pub fn with_embeddings(self, embedded: Option<Arc<SentenceVectors>>) -> Self {
         Self { embedded, ..self }
+    }
+
+    /// Chinese papers and the others are then clustered apart, if there are enough of both.
+    pub fn with_languages(self, chinese: ChineseWords) -> Self {
+        Self { chinese, ..self }
     }
 
     /// Whether the document with this number is drawn.
@@ -77,10 +85,14 @@ impl Sample {
         self.vectors.len()
     }
 
-    /// By paper, 0 or 1. None unless the embeddings are of two languages.
+    /// By paper, 1 for Chinese and else 0. None unless there are two languages.
     pub(crate) fn languages(&self) -> Option<Vec<usize>> {
-        let embedded = self.embedded.as_ref().filter(|it| it.centres().len() > 1)?;
-        Some(self.documents().map(|it| embedded.language(it)).collect())
+        let is_chinese =
+            |vector: &Vector| self.chinese.prevail_in(vector.iter().map(|it| (it.0, 1)));
+        let languages = Vec::from_iter(self.vectors.values().map(is_chinese).map(usize::from));
+        let chinese = languages.iter().sum::<usize>();
+        are_two_languages([languages.len() - chinese, chinese].map(|it| it as u64))
+            .then_some(languages)
     }
 
     /// With each word weighed by its rarity in its paper's own language. In the whole corpus, the

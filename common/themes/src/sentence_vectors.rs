@@ -3,13 +3,11 @@
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
-use redian_types::Embedding;
+use redian_types::{Embedding, are_two_languages};
 use serde::{Deserialize, Serialize};
 
 use crate::neighbours::largest;
 
-/// Fewer papers than this are strays among those of the other language.
-const LEAST_OF_A_LANGUAGE: usize = 30;
 /// Unit vectors are compared as integers of this length, which is fast and exact.
 const LENGTH: f32 = 16_384.0;
 /// So many papers share one pass over the others.
@@ -26,7 +24,7 @@ impl SentenceVectors {
     /// From each document's number, whether it is in Chinese, and its embedding.
     pub fn new(papers: Vec<(u64, bool, Embedding)>) -> Self {
         let chinese = papers.iter().filter(|paper| paper.1).count();
-        let are_two = chinese.min(papers.len() - chinese) >= LEAST_OF_A_LANGUAGE;
+        let are_two = are_two_languages([papers.len() - chinese, chinese].map(|it| it as u64));
         let paper = |(number, is_chinese, it)| (number, (usize::from(are_two && is_chinese), it));
         let mut vectors = Self {
             papers: papers.into_iter().map(paper).collect(),
@@ -40,11 +38,6 @@ impl SentenceVectors {
 
     pub fn get(&self, document: u64) -> Option<&Embedding> {
         Some(&self.papers.get(&document)?.1)
-    }
-
-    /// The place of a document's centre.
-    pub(crate) fn language(&self, document: u64) -> usize {
-        self.papers.get(&document).map_or(0, |paper| paper.0)
     }
 
     /// The mean of the unit vectors: one for all papers, or one for the others and one for the Chinese.

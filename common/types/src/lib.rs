@@ -3,6 +3,7 @@
 
 mod embedding;
 mod encoding;
+mod languages;
 mod record;
 mod selection;
 mod summary;
@@ -10,6 +11,7 @@ mod tokens;
 
 pub use embedding::{EmbeddedPaper, Embedding, EncoderId, dot};
 pub use encoding::{decode_short_text, guess_encoding};
+pub use languages::{ChineseWords, are_two_languages};
 pub use record::{Details, Dropped, Paper, Record};
 pub use selection::{Filter, Selection};
 pub use summary::Summary;

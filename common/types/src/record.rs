@@ -56,6 +56,8 @@ pub struct Details {
     pub database: Option<String>,
     /// [`Self::INDEX_TERMS`] if the keywords are the database's, and not the authors' own.
     pub keyword_source: Option<String>,
+    /// The English title and keywords that some databases give a Chinese paper.
+    pub translations: Vec<String>,
 }
 
 impl Details {
@@ -67,6 +69,7 @@ impl Details {
             &self.institutions,
             &self.countries,
             &self.references,
+            &self.translations,
         ];
         let texts = lists
             .into_iter()

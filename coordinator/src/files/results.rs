@@ -124,7 +124,7 @@ impl JobFolder {
             self.path.join(UNNUMBERED)
         };
         let writer = self.write_rows(&unnumbered, blocks.map(count))?;
-        themes.terms = counts.best();
+        themes.terms = counts.best(fitted.pipeline.words());
         writer.finish_with(fitted, Some(&themes))?;
         if is_numbered {
             return Ok(());

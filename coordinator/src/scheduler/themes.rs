@@ -7,7 +7,7 @@ use bytes::Bytes;
 use redian_model::{Centroid, GivenTheme, ThemeEmbeddings, Themes};
 use redian_proto::{Detail, EarlierModel, Fit, frames};
 use redian_themes::{Clusters, Count, Sample};
-use redian_types::TokenIds;
+use redian_types::{ChineseWords, TokenIds};
 
 use super::messages::Vocabulary;
 use super::seed_words;
@@ -43,6 +43,7 @@ impl ThemeFinder {
         let kept = &vocabulary.entries[..vocabulary.pipeline.words().len()];
         Self {
             sample: Sample::new(records, kept.iter().map(|entry| entry.documents))
+                .with_languages(ChineseWords::new(vocabulary.pipeline.words()))
                 .with_embeddings(first.embeddings.as_ref().map(|it| it.1.clone())),
             vocabulary: vocabulary.clone(),
             earlier: first.earlier.as_ref().map(|it| (it.clone(), new(it))),

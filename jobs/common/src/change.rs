@@ -38,6 +38,10 @@ pub enum Change {
         id: String,
         topic: usize,
     },
+    /// Make a Chinese theme and one in the other language each other's counterpart
+    Pair { topic: usize, counterpart: usize },
+    /// Part a theme from its counterpart
+    Unpair { topic: usize },
     /// Take back the last edit
     Undo,
 }

@@ -12,7 +12,6 @@ mod hub;
 #[cfg_attr(not(feature = "neural"), path = "model_absent.rs")]
 mod model;
 mod papers;
-mod text;
 
 pub use model::Encoder;
 pub use papers::PaperEmbedder;

@@ -6,12 +6,12 @@ use redian_job::{Control, Error, Event, Result};
 use redian_neural::encoder::{
     Config, Modules, Pooling, Precision, SentenceEncoder, SentenceTokenizer,
 };
-use redian_text::Language;
+use redian_text::{Language, for_encoder};
 use redian_types::{Embedding, EncoderId, Record};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
+use crate::MULTILINGUAL;
 use crate::files::{EncoderFiles, Purpose};
-use crate::{MULTILINGUAL, text};
 
 /// To be raised whenever the same text and files would give another embedding.
 const METHOD_VERSION: u64 = 1;
@@ -82,7 +82,10 @@ impl Unloaded {
             .filter(|it| ONE_PAPER_IN * it.len() >= texts.len());
         for language in common.map(|it| it[0]) {
             let own = texts.iter().filter(|it| it.0 == language).take(TESTED.0);
-            let counts = own.map(|it| self.tokenizer.foreign_words(text::start(it.1, TESTED.1)));
+            let counts = own.map(|it| {
+                self.tokenizer
+                    .foreign_words(for_encoder::start(it.1, TESTED.1))
+            });
             let [foreign, all] = counts.fold([0; 2], |sum, it| [sum[0] + it[0], sum[1] + it[1]]);
             let share = foreign as f64 / all.max(1) as f64;
             let message = format!(
@@ -136,11 +139,11 @@ impl Encoder {
 
     /// None where the numbers overflow. Runs on the caller's rayon pool.
     pub fn embed(&self, records: &[Record]) -> Vec<Option<Embedding>> {
-        let texts = Vec::from_iter(records.iter().map(text::of));
+        let texts = Vec::from_iter(records.iter().map(for_encoder::text));
         self.embed_texts(&Vec::from_iter(texts.iter().map(String::as_str)))
     }
 
-    pub(crate) fn embed_texts(&self, texts: &[&str]) -> Vec<Option<Embedding>> {
+    pub fn embed_texts(&self, texts: &[&str]) -> Vec<Option<Embedding>> {
         self.model
             .embed(texts)
             .iter()

@@ -41,7 +41,7 @@ impl Encoder {
         match self.absent {}
     }
 
-    pub(crate) fn embed_texts(&self, _: &[&str]) -> Vec<Option<Embedding>> {
+    pub fn embed_texts(&self, _: &[&str]) -> Vec<Option<Embedding>> {
         match self.absent {}
     }
 }

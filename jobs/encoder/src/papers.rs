@@ -8,13 +8,12 @@ use std::path::Path;
 
 use redian_job::input::Input;
 use redian_job::{Control, Error, Event, Result, Stage};
-use redian_text::Language;
+use redian_text::{Language, for_encoder};
 use redian_types::{EmbeddedPaper, Embedding, EncoderId, Paper};
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::given::Given;
 use crate::model::Unloaded;
-use crate::text;
 
 /// So many of all papers are drawn, and so many more of those that an update adds.
 const MOST_PAPERS: [usize; 2] = [16_000, 5000];
@@ -86,7 +85,7 @@ impl PaperEmbedder {
         if self.source.is_none() || paper.unselected.is_some() {
             return;
         }
-        let text = text::of(&paper.record);
+        let text = for_encoder::text(&paper.record);
         let order = (xxh3_64(text.as_bytes()), place);
         for (drawn, most) in self
             .drawn
@@ -137,7 +136,7 @@ impl PaperEmbedder {
             }
         };
         let id = encoder.as_ref().map(|it| it.id.clone()).unwrap_or_default();
-        let key = |paper: &Drawn| xxh3_64_with_seed(paper.text.as_bytes(), id.checksum);
+        let key = |paper: &Drawn| for_encoder::key(&paper.text, &id);
         let (drawn, mut known) = (Vec::from_iter(drawn), self.stored);
         let is_missing = |paper: &&((u64, u64), Drawn)| !known.contains_key(&key(&paper.1));
         let missing = drawn.iter().filter(is_missing).count();

@@ -245,6 +245,14 @@ impl Translator {
                 id: id.clone(),
                 topic: *self.matches.get(topic)?,
             }),
+            Edit::Pair {
+                topics: [one, other],
+            } => Some(Edit::Pair {
+                topics: [*self.matches.get(one)?, *self.matches.get(other)?],
+            }),
+            Edit::Unpair { topic } => Some(Edit::Unpair {
+                topic: *self.matches.get(topic)?,
+            }),
             Edit::HideWord { .. } => Some(edit.clone()),
             _ => None,
         }

@@ -2,6 +2,7 @@
 //! makes or redraws a RUN ends in [`publish`].
 
 mod carry;
+mod embedded;
 mod opening;
 mod outputs;
 mod publish;
@@ -11,6 +12,7 @@ mod stored_settings;
 mod users_files;
 mod warnings;
 
+pub use embedded::encoder_at_hand;
 pub use opening::{OpenRun, claim};
 pub use publish::{Outcome, publish, publish_view};
 pub use request::Request;

@@ -14,7 +14,7 @@ use redian_model::{StagedRun, layout};
 use redian_report::{Language, Report};
 
 use crate::run_json::{self, RunFacts};
-use crate::{carry, opening, outputs, users_files, warnings};
+use crate::{carry, embedded, opening, outputs, users_files, warnings};
 
 /// A finished RUN.
 #[derive(Clone, Debug)]
@@ -56,6 +56,7 @@ pub fn publish_view(
     let started = Instant::now();
     control.emit(Event::Stage(Stage::Report));
     facts.apply_to(&mut view);
+    embedded::store_terms(&run, &view, facts.options.encoder(), control)?;
     // Writing documents.csv is one more pass.
     let (done, total) = (
         Cell::new(0),

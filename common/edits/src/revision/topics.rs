@@ -122,7 +122,7 @@ pub fn revise(
                 .map(|&it| embeddings.centroids[it].clone())
                 .collect();
         }
-        themes.terms = terms(revision, old, documents, &heirs, before.words());
+        themes.terms = terms(revision, old, documents, &heirs, fitted.pipeline.words());
         (themes.terms.iter_mut())
             .for_each(|terms| terms.retain(|term| !is_hidden[term.word as usize]));
         // A name that the user gave with --themes stays with the topic's number.
@@ -145,18 +145,18 @@ fn terms(
     old: &Themes,
     documents: &Documents,
     heirs: &[Option<usize>],
-    words: usize,
+    vocabulary: &[String],
 ) -> Vec<Vec<ThemeTerm>> {
     let topics = revision.numbers.len();
     let mut terms = vec![Vec::<ThemeTerm>::new(); topics];
     if !documents.words.is_empty() && !revision.replay.steps.is_empty() {
-        let mut counts = ThemeTermCounts::new(topics, words);
+        let mut counts = ThemeTermCounts::new(topics, vocabulary.len());
         let all = documents.topics.iter().zip(&documents.words).enumerate();
         counts.add(all.filter_map(|(document, (own, words))| {
             let own = own.as_ref().or_else(|| documents.unshown.get(&document))?;
             Some((own, &words[..]))
         }));
-        return counts.best();
+        return counts.best(vocabulary);
     }
     // Without the papers' words, a merged theme has the sums of its parts' terms.
     for (heir, own) in heirs

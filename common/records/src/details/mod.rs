@@ -6,6 +6,8 @@ mod institutions;
 
 use std::collections::HashSet;
 
+use redian_types::is_han;
+
 use crate::fields::{Field, Slot, fold};
 use crate::{Details, clean};
 
@@ -65,7 +67,7 @@ impl DetailValues {
         }
     }
 
-    pub fn finish(mut self, id: &str, format: &str) -> Details {
+    pub fn finish(mut self, id: &str, title: &str, format: &str) -> Details {
         let mut single = |field| {
             let values = self
                 .of(field)
@@ -120,8 +122,21 @@ impl DetailValues {
             r#type,
             database,
             keyword_source,
+            translations: translations(title, self.of(Field::Translations)),
         }
     }
+}
+
+/// Of a Chinese paper's other titles and keywords, those in Latin letters.
+fn translations(title: &str, cells: &[String]) -> Vec<String> {
+    let is_chinese = |text: &str| text.chars().any(is_han);
+    if !is_chinese(title) {
+        return Vec::new();
+    }
+    let items = cells.iter().flat_map(|cell| cell.split([';', '；']));
+    let latin =
+        items.filter(|it| !is_chinese(it) && it.contains(|c: char| c.is_ascii_alphabetic()));
+    unique(latin.map(|it| tidy(it.into())))
 }
 
 const SEPARATORS: [char; 4] = [';', '；', '|', '\n'];

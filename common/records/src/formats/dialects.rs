@@ -3,7 +3,7 @@
 use super::{CNKI, Format, PUBMED, SCOPUS, WANFANG_VIP, WOS};
 use crate::fields::Field::{
     Abstract, Addresses, Authors, Citations, Database, Doi, Downloads, Id, Institutions, Keywords,
-    References, Title, Type, Venue, Year,
+    References, Title, Translations, Type, Venue, Year,
 };
 use crate::fields::{self, Slot};
 
@@ -190,6 +190,8 @@ const REFWORKS: Dialect = Dialect {
     start: Some("RT"),
     tags: &[
         ("T1", Title.rank(1)),
+        // Wanfang's English title.
+        ("T2", Translations.rank(1)),
         ("AB", Abstract.rank(1)),
         ("K1", Keywords.rank(1)),
         ("YR", Year.rank(1)),

@@ -8,7 +8,7 @@ use crate::figures::{self, Figure, NETWORKS};
 use crate::language::say;
 use crate::numbers::{fixed, grouped, percent, span};
 use crate::report::{Direction, is_weak};
-use crate::{Report, excerpts};
+use crate::{Report, counterparts, excerpts};
 
 const NAMED: usize = 3;
 const HOTSPOT_ROWS: usize = 20;
@@ -47,6 +47,15 @@ pub fn write(report: &Report, document: &mut Document) {
         trends(report),
         vec![],
         &[figures::TRENDS, figures::RISING, figures::BURSTS],
+    );
+    section(
+        report.t("The two languages compared", "中外对比"),
+        counterparts::summary(report),
+        [counterparts::side_by_side(report)]
+            .into_iter()
+            .chain(counterparts::alone(report))
+            .collect(),
+        &[figures::COUNTERPARTS],
     );
     section(
         report.t("Evolution of the themes", "主题演化"),
@@ -127,7 +136,7 @@ fn hotspots(report: &Report) -> Vec<String> {
         let (name, papers, share, heat) = (
             quoted(it),
             language.documents(it.documents),
-            percent(it.share),
+            percent(it.own_share()),
             fixed(it.heat, 2),
         );
         say!(

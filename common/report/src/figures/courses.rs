@@ -44,7 +44,7 @@ fn draw(report: &Report, canvas: &mut Canvas) -> f64 {
             [top + 40.0, top + 118.0],
         );
         let timeline = Timeline::new(report, across);
-        draw_curve(canvas, &timeline, hotspot, down);
+        draw_curve(canvas, &timeline.of(hotspot), hotspot, down);
         grey = grey.or_else(|| timeline.uncertain_years(report, true));
     }
     let below = draw_stage_key(report, canvas, top + HEIGHT);
@@ -61,7 +61,7 @@ fn draw_curve(canvas: &mut Canvas, timeline: &Timeline, hotspot: &Hotspot, down:
 /// For the page's view of a topic: the drawing, and what to say under it.
 pub fn curve(report: &Report, hotspot: &Hotspot) -> (String, String) {
     let mut canvas = Canvas::with_width(Medium::Page, 400.0);
-    let timeline = Timeline::new(report, [44.0, 392.0]);
+    let timeline = Timeline::new(report, [44.0, 392.0]).of(hotspot);
     draw_curve(&mut canvas, &timeline, hotspot, [12.0, 176.0]);
     let title = report.t("Share of each year's text", "占各年文献的比例");
     let notes = [late_start(report), timeline.uncertain_years(report, true)];
@@ -71,7 +71,10 @@ pub fn curve(report: &Report, hotspot: &Hotspot) -> (String, String) {
 
 pub fn sparkline(report: &Report, hotspot: &Hotspot) -> String {
     let mut canvas = Canvas::with_width(Medium::Page, 104.0);
-    let (timeline, (colour, _)) = (Timeline::new(report, [2.0, 102.0]), look(hotspot.stage));
+    let (timeline, (colour, _)) = (
+        Timeline::new(report, [2.0, 102.0]).of(hotspot),
+        look(hotspot.stage),
+    );
     let shares = Scale::new([0.0, timeline.ceiling(hotspot)], [29.0, 3.0], 10.0);
     canvas.line((1.0, 29.5), (103.0, 29.5), Pen::Solid(RULE, 1.0));
     timeline.draw_line(&mut canvas, hotspot, &shares, colour, 1.5);

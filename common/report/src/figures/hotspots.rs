@@ -36,7 +36,7 @@ fn draw(report: &Report, canvas: &mut Canvas) -> f64 {
     let edges = [0.0, 0.42, 0.73, 1.0].map(|part| left + part * (right - left));
     let (size_title, size): (_, Size) = match report.order {
         RankBy::Share => (report.t("Share", "占比"), |of| {
-            (of.share, percent(of.share))
+            (of.own_share(), percent(of.own_share()))
         }),
         _ => (report.t("Papers", "文献数"), |of| {
             (of.documents as f64, grouped(of.documents))

@@ -76,6 +76,7 @@ fn draw(report: &Report, canvas: &mut Canvas, mut hotspots: Vec<&Hotspot>) -> f6
     let shares = timeline.draw_frame(canvas, [38.0, bottom], ceilings.fold(0.0, f64::max));
     // The first is drawn last, to lie on top.
     for (hotspot, look) in hotspots.iter().zip(SERIES).rev() {
+        let timeline = timeline.of(hotspot);
         timeline.draw_line(canvas, hotspot, &shares, look.0, 2.0);
         timeline.draw_marks(canvas, hotspot, &shares, look, radius);
     }

@@ -2,6 +2,7 @@
 
 mod bursts;
 mod choice;
+mod counterparts;
 mod courses;
 mod evolution;
 mod flow;
@@ -35,6 +36,7 @@ use crate::report::{WEAK_MARK, is_weak};
 
 pub(crate) use bursts::BURSTS;
 pub(crate) use choice::CHOICE_OF_K;
+pub(crate) use counterparts::COUNTERPARTS;
 pub(crate) use courses::{curve, sparkline};
 pub(crate) use evolution::EVOLUTION;
 pub(crate) use flow::FLOW;
@@ -67,7 +69,7 @@ pub(crate) struct Figure {
     draw: fn(&Report, &mut Canvas) -> f64,
 }
 
-const ALL: [Figure; 22] = [
+const ALL: [Figure; 23] = [
     hotspots::HOTSPOTS,
     words::WORDS,
     TRENDS,
@@ -90,6 +92,7 @@ const ALL: [Figure; 22] = [
     REFERENCE_BURSTS,
     EVOLUTION,
     GROUPS,
+    COUNTERPARTS,
 ];
 
 /// A figure as a file of its own.

@@ -46,12 +46,12 @@ fn draw(report: &Report, canvas: &mut Canvas) -> f64 {
         canvas.text((x, 30.0), &format!("n = {size}"), SMALL.middle());
     }
     for (row, hotspot) in hotspots.iter().enumerate() {
-        let shares = hotspot.periods[skipped..].iter().map(|of| of.share);
+        let shares = (skipped..all.len()).map(|it| hotspot.own_period_share(it));
         let (peak, y) = (
-            shares.clone().fold(f64::MIN_POSITIVE, f64::max),
+            shares.clone().flatten().fold(f64::MIN_POSITIVE, f64::max),
             rows.middle(row),
         );
-        for (column, share) in shares.enumerate() {
+        for (column, share) in shares.enumerate().filter_map(|(at, it)| Some((at, it?))) {
             // The two darkest colours would make a table of numbers hard to read.
             let level = (share / peak * (RAMP.len() - 3) as f64).round() as usize;
             let down = [y - height / 2.0 + 1.0, y + height / 2.0 - 1.0];
@@ -88,6 +88,14 @@ fn draw(report: &Report, canvas: &mut Canvas) -> f64 {
         report,
         canvas,
         rows.bottom + 8.0,
-        [meaning, cut, (skipped > 0).then_some(latest), earlier],
+        [
+            meaning,
+            report
+                .has_two_languages()
+                .then(|| report.within_language().into()),
+            cut,
+            (skipped > 0).then_some(latest),
+            earlier,
+        ],
     )
 }

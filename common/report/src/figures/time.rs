@@ -1,14 +1,16 @@
 //! Years along an axis. One without documents is a gap, a thin or partial one is marked, and curves
 //! pass over a sparse one.
 
-use redian_hotspots::{Coverage, Hotspot, InYear, THIN_DOCUMENTS, Year};
+use redian_hotspots::{Coverage, Hotspot, Ranking, THIN_DOCUMENTS, Year};
 
 use crate::Report;
 use crate::drawing::{Canvas, Colour, Path, Pen, SHADE, Scale, Shape};
 use crate::language::say;
 use crate::numbers::grouped;
 
+#[derive(Clone)]
 pub struct Timeline<'a> {
+    ranking: &'a Ranking,
     pub years: &'a [Year],
     pub scale: Scale,
     /// The ranking's years that come before these.
@@ -19,7 +21,7 @@ pub struct Timeline<'a> {
 impl<'a> Timeline<'a> {
     /// Without a sparse start.
     pub fn new(report: &Report<'a>, across: [f64; 2]) -> Self {
-        Self::skipping(report, across, report.ranking.coverage.skipped)
+        Self::skipping(report, across, report.skipped_years())
     }
 
     pub fn whole(report: &Report<'a>, across: [f64; 2]) -> Self {
@@ -30,6 +32,7 @@ impl<'a> Timeline<'a> {
         let years = &report.ranking.years[skipped..];
         let [first, last] = super::range(years.iter().map(|year| f64::from(year.year)));
         Self {
+            ranking: report.ranking,
             years,
             scale: Scale::new([first - 0.5, last + 0.5], across, 38.0).whole(),
             skipped,
@@ -41,14 +44,25 @@ impl<'a> Timeline<'a> {
         year.thin || year.partial || self.coverage.is_sparse(year)
     }
 
+    /// The same axis. In two languages, its years have only the papers of this topic's own.
+    pub fn of(&self, hotspot: &Hotspot) -> Self {
+        let mut own = self.clone();
+        if let Some(literature) = self.ranking.literature_of(hotspot) {
+            (own.years, own.coverage) = (&literature.years[self.skipped..], literature.coverage);
+        }
+        own
+    }
+
     /// The places of the years that a curve runs through.
     fn charted(&self) -> Vec<usize> {
         let places = 0..self.years.len();
         Vec::from_iter(places.filter(|&place| !self.coverage.is_sparse(&self.years[place])))
     }
 
-    fn course<'b>(&self, hotspot: &'b Hotspot) -> &'b [InYear] {
-        &hotspot.course[self.skipped..]
+    fn share(&self, hotspot: &Hotspot, place: usize) -> f64 {
+        hotspot
+            .own_yearly_share(self.skipped + place)
+            .unwrap_or(0.0)
     }
 
     pub fn at(&self, year: i32) -> f64 {
@@ -62,8 +76,8 @@ impl<'a> Timeline<'a> {
 
     /// Each year that is not sparse, and the topic's share of it.
     pub fn reliable_shares(&self, hotspot: &Hotspot) -> impl Iterator<Item = (i32, f64)> {
-        let share = move |place: usize| (self.years[place].year, self.course(hotspot)[place].share);
-        self.charted().into_iter().map(share)
+        let share = move |place: usize| (self.years[place].year, self.share(hotspot, place));
+        self.of(hotspot).charted().into_iter().map(share)
     }
 
     pub fn peak(&self, hotspot: &Hotspot) -> f64 {
@@ -99,7 +113,7 @@ impl<'a> Timeline<'a> {
     }
 
     pub fn point(&self, hotspot: &Hotspot, place: usize, shares: &Scale) -> (f64, f64) {
-        let share = 100.0 * self.course(hotspot)[place].share;
+        let share = 100.0 * self.share(hotspot, place);
         (self.at(self.years[place].year), shares.at(share))
     }
 
@@ -194,7 +208,12 @@ impl<'a> Timeline<'a> {
             Vec::from_iter(thin.into_iter().chain(partial)).join(report.t(", and ", "，以及"));
         let grey =
             (!grey.is_empty()).then(|| say!(language, "Grey marks {grey}.", "灰色表示{grey}。"));
-        let sparse = (has_sparse && has_shares).then(|| {
+        let is_left_out = self
+            .ranking
+            .literatures
+            .iter()
+            .all(|it| it.coverage.least_documents > 1);
+        let sparse = (has_sparse && has_shares && is_left_out).then(|| {
             say!(
                 language,
                 "The shares of years with so few documents are not drawn.",
@@ -209,7 +228,9 @@ impl<'a> Timeline<'a> {
                 "没有文献的年份留空。"
             )
         });
-        let note = language.paragraph([grey, sparse, gaps].into_iter().flatten());
+        let apart =
+            (has_shares && report.has_two_languages()).then(|| report.within_language().to_owned());
+        let note = language.paragraph([apart, grey, sparse, gaps].into_iter().flatten());
         (!note.is_empty()).then_some(note)
     }
 }
@@ -225,7 +246,7 @@ pub fn late_axis(report: &Report) -> Option<String> {
 }
 
 fn late_start_of(report: &Report, what: &str) -> Option<String> {
-    let (early, rest) = (report.ranking.years).split_at(report.ranking.coverage.skipped);
+    let (early, rest) = (report.ranking.years).split_at(report.skipped_years());
     let start = rest.first().filter(|_| !early.is_empty())?.year;
     let early = (report.language).documents(early.iter().map(|year| year.documents).sum());
     Some(say!(

@@ -75,6 +75,11 @@ pub fn describe(report: &Report) -> Changes {
             .collect(),
         notices: [
             subset,
+            report.has_two_languages().then(|| say!(
+                language,
+                "The papers are in two languages. Each theme is measured among those of its own, and the hottest of each has heat 1.",
+                "文献包含两个语种。各主题在本语种的文献内衡量，两个语种各以最热的主题为 1。"
+            )),
             unsupported,
             history.updates.last().map(|it| method::update(report, it)),
         ]

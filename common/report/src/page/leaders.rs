@@ -48,7 +48,7 @@ pub fn tables<'a>(report: &Report<'a>) -> Vec<Leaders<'a>> {
         .years
         .iter()
         .enumerate()
-        .skip(ranking.coverage.skipped);
+        .skip(report.skipped_years());
     let years = years.map(|(place, year)| {
         let cautions = [
             (year.thin || ranking.coverage.is_sparse(year)).then_some(few),

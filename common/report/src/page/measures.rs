@@ -39,9 +39,19 @@ pub fn columns(report: &Report) -> Vec<Column> {
                   value: fn(&Hotspot) -> f64,
                   text: &dyn Fn(f64) -> String,
                   full: Option<f64>| {
+        // One of two languages may lack the years or the counts.
+        let is_known = |of: &Hotspot| match order {
+            Some(RankBy::Growth) => of.growth.is_some(),
+            Some(RankBy::Impact) => of.impact.or(of.download_impact).is_some(),
+            _ => true,
+        };
         let cell = |hotspot: &&Hotspot| Cell {
             value: format!("{:.5e}", value(hotspot)),
-            text: text(value(hotspot)),
+            text: if is_known(hotspot) {
+                text(value(hotspot))
+            } else {
+                "–".into()
+            },
             bar: full.map(|full| bar(value(hotspot), full)),
         };
         let is_sorted = order == Some(report.order);
@@ -78,7 +88,7 @@ pub fn columns(report: &Report) -> Vec<Column> {
         ),
     ];
     if report.order == RankBy::Share {
-        let (name, share) = (report.t("Share", "占比"), |of: &Hotspot| of.share);
+        let (name, share) = (report.t("Share", "占比"), Hotspot::own_share);
         columns.push(column(
             name,
             Some(RankBy::Share),

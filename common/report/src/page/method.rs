@@ -8,7 +8,7 @@ mod themes;
 use redian_analysis::Embeddings;
 use redian_hotspots::{RankBy, TINY_DOCUMENTS};
 use redian_lda::LONGEST_SEGMENT;
-use redian_model::VectorSource;
+use redian_model::{Embedded, VectorSource};
 
 use super::choice;
 use super::references::{self, Work};
@@ -50,7 +50,13 @@ pub fn describe(report: &Report) -> Method {
             writer.resampling(),
         ]
         .concat(),
-        [writer.ranking(), writer.phrases(), writer.trends()].concat(),
+        [
+            writer.ranking(),
+            writer.phrases(),
+            writer.trends(),
+            crate::counterparts::method(report),
+        ]
+        .concat(),
         [writer.updates(), writer.edits(), writer.check()].concat(),
         [
             writer.networks(),
@@ -181,6 +187,14 @@ impl Writer<'_> {
                 "The word vectors, of {dimensions} dimensions, were taken from {name} and held fixed.",
                 "词向量为 {dimensions} 维，取自 {name} 并保持固定。",
             ),
+            VectorSource::Encoder(name) if dimensions == Embedded::TOPICAL_DIMENSIONS => {
+                let work = self.cite(references::WORD2VEC);
+                say!(
+                    language,
+                    "Each word's mean contextual vector from the pretrained encoder {name}, which was not fine-tuned, was whitened and joined to its word2vec vector {work}. A document's vector was the sum of these, weighted by inverse document frequency; a word's final vector was the mean direction of its documents, reduced to {dimensions} principal components and held fixed.",
+                    "取各词在预训练编码器 {name}（未经微调）中的上下文向量均值，白化后与其 word2vec 向量{work}拼接，按逆文档频率加权求和得到文献向量；再以含该词的文献的平均方向作为最终的词向量，经主成分分析降至 {dimensions} 维后保持固定。",
+                )
+            }
             VectorSource::Encoder(name) => say!(
                 language,
                 "A word's vector, of {dimensions} dimensions, was the mean of its contextual vectors in a sample of the corpus's sentences, from the pretrained encoder {name}, which was not fine-tuned.",
@@ -315,7 +329,7 @@ impl Writer<'_> {
                 "采用 Kleinberg 的两状态模型{bursts}（s = 2，γ = 1）按年检测突现词，剔除持续十年以上者，并优先列出关键词和题名中的术语。",
             ));
         }
-        let (years, skipped) = (&report.ranking.years, report.ranking.coverage.skipped);
+        let (years, skipped) = (&report.ranking.years, report.skipped_years());
         if skipped > 0 {
             let early = language.documents(years[..skipped].iter().map(|of| of.documents).sum());
             let start = years[skipped].year;

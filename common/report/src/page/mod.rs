@@ -23,10 +23,10 @@ use redian_hotspots::Hotspot;
 use crate::Report;
 use crate::drawing::Medium;
 use crate::excerpts::{self, Excerpt};
-use crate::figures;
 use crate::language::say;
 use crate::numbers::points;
 use crate::report::{Direction, recent_slope};
+use crate::{counterparts, figures};
 use topic::Topic;
 
 /// The steepest topics that stand beside the ranking.
@@ -119,6 +119,11 @@ impl<'a> Page<'a> {
                 "areas",
                 report.t("Areas", "研究领域"),
             ),
+            (
+                report.has_two_languages(),
+                "languages",
+                report.t("Two languages", "中外对比"),
+            ),
             (report.has_curves(), "trends", report.t("Trends", "趋势")),
             (report.has_bursts(), "bursts", report.t("Bursts", "突现词")),
             (report.has_impact(), "impact", report.t("Impact", "影响力")),
@@ -179,6 +184,8 @@ impl<'a> Page<'a> {
             "people" => [Kind::Author, Kind::Institution, Kind::Country, Kind::Venue]
                 .map(leading)
                 .into(),
+            "counterparts" => vec![counterparts::side_by_side(report)],
+            "unpaired" => counterparts::alone(report).into(),
             "references" => vec![leading(Kind::Reference)],
             "groups" => vec![excerpts::differences(report, EXCERPT_ROWS)],
             "changes" => vec![excerpts::gains(report), excerpts::checked(report)],
@@ -204,6 +211,7 @@ impl<'a> Page<'a> {
             ("impact", IMPACT),
             ("evolution", EVOLUTION),
             ("groups", GROUPS),
+            ("languages", COUNTERPARTS),
             ("keywords", NETWORKS[0]),
             ("keywords", KEYWORD_TIMELINE),
             ("keywords", STRATEGIC_DIAGRAM),

@@ -24,6 +24,7 @@ pub struct Topic<'a> {
     pub preview_phrases: &'a [String],
     pub share: String,
     pub area: Option<String>,
+    pub counterpart: Option<&'a Hotspot>,
     /// Each term, and the papers that have it.
     pub terms: Vec<(&'a str, String)>,
     pub has_papers: bool,
@@ -89,8 +90,10 @@ pub fn all<'a>(report: &Report<'a>) -> Vec<Topic<'a>> {
             preview: Vec::from_iter(hotspot.terms_beyond_name().into_iter().take(PREVIEW_WORDS))
                 .join(" · "),
             preview_phrases: &hotspot.phrases[..hotspot.pairs.len().min(PREVIEW_PHRASES)],
-            share: percent(hotspot.share),
+            share: percent(hotspot.own_share()),
             area: hotspot.area.map(|area| areas::title(report, area)),
+            counterpart: (report.mapping.counterparts.as_ref())
+                .and_then(|all| Some(report.hotspot(all.of_topic(hotspot.topic)?))),
             terms: Vec::from_iter(
                 hotspot
                     .terms
@@ -234,7 +237,13 @@ fn facts(report: &Report, hotspot: &Hotspot) -> Vec<Fact> {
         note: note.to_owned(),
     };
     let heat = (!hotspot.background).then(|| {
-        let note = report.t("the hottest has 1", "最热的主题为 1");
+        let note = match report.has_two_languages() {
+            true => report.t(
+                "the hottest in its language has 1",
+                "同语种中最热的主题为 1",
+            ),
+            false => report.t("the hottest has 1", "最热的主题为 1"),
+        };
         fact(report.t("Heat", "热度"), fixed(hotspot.heat, 2), note)
     });
     let papers = (!(hotspot.background && report.ranking.reserved_background)).then(|| {
@@ -246,16 +255,23 @@ fn facts(report: &Report, hotspot: &Hotspot) -> Vec<Fact> {
         )
     });
     let recent = percent(hotspot.recent_share);
+    let whole = match &hotspot.in_language {
+        Some(own) => {
+            let name = report.language_name(own.is_chinese);
+            say!(language, "of the {name} papers", "占{name}文献")
+        }
+        None => say!(language, "of the text", "占全部文本"),
+    };
     let share = fact(
         report.t("Share", "占比"),
-        percent(hotspot.share),
-        &match report.has_growth() {
+        percent(hotspot.own_share()),
+        &match hotspot.growth.is_some() {
             true => say!(
                 language,
-                "of the text; {recent} lately",
-                "占全部文本；近期为 {recent}"
+                "{whole}; {recent} lately",
+                "{whole}；近期为 {recent}"
             ),
-            false => say!(language, "of the text", "占全部文本"),
+            false => whole,
         },
     );
     let distinctness = fact(

@@ -8,6 +8,7 @@ use redian_hotspots::{Difference, GroupShare, Hotspot};
 use redian_model::layout;
 
 use super::joined;
+use crate::counterparts::Paired;
 use crate::excerpts::file_of;
 use crate::numbers::span;
 use crate::table::Cell;
@@ -30,7 +31,23 @@ pub fn all<'a>(report: &'a Report) -> Vec<Table<'a>> {
             .flat_map(|it| [evolution(it), period_themes(it)]),
     );
     tables.retain(|table| table.rows > 0 || table.file == layout::EVOLUTION);
+    tables.extend(report.has_two_languages().then(|| counterparts(report)));
     tables
+}
+
+fn counterparts<'a>(report: &'a Report) -> Table<'a> {
+    Table::of::<Paired>(
+        layout::COUNTERPARTS,
+        crate::counterparts::pairs(report),
+        &[
+            ("topic", |(pair, _)| pair.chinese.into()),
+            ("counterpart", |(pair, _)| pair.other.into()),
+            ("similarity", |(pair, _)| pair.similarity.into()),
+            ("name", |(_, themes)| (&themes[0].name).into()),
+            ("counterpart_name", |(_, themes)| (&themes[1].name).into()),
+            ("by_hand", |(pair, _)| pair.is_chosen.into()),
+        ],
+    )
 }
 
 fn names<'a>(report: &'a Report, table: &'a bibliometrics::Table) -> Table<'a> {

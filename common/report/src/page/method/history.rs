@@ -126,6 +126,18 @@ impl Writer<'_> {
                 Edit::HideWord { words } => {
                     hidden.extend(words.iter().map(|word| format!("“{word}”")))
                 }
+                Edit::Pair {
+                    topics: [one, other],
+                } => steps.push(say!(
+                    language,
+                    "made #{one} and #{other} counterparts",
+                    "将 #{one} 与 #{other} 设为对应主题"
+                )),
+                Edit::Unpair { topic } => steps.push(say!(
+                    language,
+                    "parted #{topic} from its counterpart",
+                    "取消 #{topic} 的对应关系"
+                )),
                 Edit::Move { .. } => moved += 1,
                 _ => {}
             }

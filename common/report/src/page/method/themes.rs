@@ -75,7 +75,7 @@ impl Writer<'_> {
                 )
             }
         };
-        let apart = (clustering.by_language && clustering.resolution.is_some()).then(|| {
+        let apart = (report.has_two_languages() && clustering.resolution.is_some()).then(|| {
             say!(
                 language,
                 "The Chinese documents and the others were clustered apart; the resolution is that of the larger group.",
