@@ -19,6 +19,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations
+from math import nan
 from pathlib import Path
 from statistics import mean
 from typing import Any
@@ -148,12 +149,12 @@ TOOLS: dict[str, Tool] = {
 }
 
 
-def measure(corpus: Corpus, tool: Tool) -> tuple[float, float, float]:
+def measure(corpus: Corpus, tool: Tool, *, with_tenths: bool) -> tuple[float, float, float]:
     """NMI, the agreement of the tenths, and seconds. The whole set goes last, once all is compiled."""
     everything = list(range(len(corpus.texts)))
     fits = []
-    for gone in range(3):
-        kept = [it for it in everything if it % 10 != gone]
+    tenths = [[it for it in everything if it % 10 != gone] for gone in range(3)]
+    for kept in tenths if with_tenths else [everything[::10]]:
         fits.append(dict(zip(kept, tool(corpus, kept, corpus.words(kept))[0], strict=True)))
     agreements = []
     for one, other in combinations(fits, 2):
@@ -165,7 +166,7 @@ def measure(corpus: Corpus, tool: Tool) -> tuple[float, float, float]:
     started = time.perf_counter()
     labels, before = tool(corpus, everything, words)
     seconds = before + time.perf_counter() - started
-    return normalized_mutual_info_score(corpus.labels, labels), mean(agreements), seconds
+    return normalized_mutual_info_score(corpus.labels, labels), mean(agreements or [nan]), seconds
 
 
 def main() -> None:
@@ -174,6 +175,7 @@ def main() -> None:
     parser.add_argument("--redian", type=Path, default=Path("target/release/redian"))
     parser.add_argument("--sets", nargs="+", default=list(ENCODERS), choices=list(ENCODERS))
     parser.add_argument("--tools", nargs="+", default=list(TOOLS), choices=list(TOOLS))
+    parser.add_argument("--no-tenths", action="store_true", help="only NMI and the time")
     arguments = parser.parse_args()
     if all("redian" in tool for tool in arguments.tools):
         parser.error("--tools needs a peer to compare with")
@@ -192,11 +194,11 @@ def main() -> None:
         corpus = Corpus(arguments.redian, ENCODERS[name], texts, labels)
         found = {}
         for tool in arguments.tools:
-            found[tool] = measure(corpus, TOOLS[tool])
+            found[tool] = measure(corpus, TOOLS[tool], with_tenths=not arguments.no_tenths)
             log(f"{name}, {tool}: {found[tool]}")
         fastest = min(figures[2] for tool, figures in found.items() if "redian" not in tool)
         for tool, (nmi, tenths, seconds) in found.items():
-            quality[tool][name] = f"{nmi:.2f}, {tenths:.2f}"
+            quality[tool][name] = f"{nmi:.2f}, {tenths:.2f}".removesuffix(", nan")
             times[tool][name] = f"{seconds:.2f} ({seconds / fastest:.1f})"
     print(markdown(list(quality.values())), markdown(list(times.values())), sep="\n")
 

@@ -71,6 +71,12 @@ pub fn print(outcome: &Outcome) -> Result<()> {
     if ranking.lacks_background() {
         say("\nNo topic is spread over all the papers: the background is probably one more theme.");
     }
+    if let Some(counterparts) = &outcome.analysis.mapping.counterparts {
+        say(&format!(
+            "\nThe papers are in two languages, and each theme is measured within its own. Pairs in counterparts.csv: {}",
+            counterparts.pairs.len()
+        ));
+    }
     if let Some(choice) = &ranking.choice {
         say(&explain(choice, outcome.analysis.training.topics));
     }
@@ -164,7 +170,13 @@ fn rank_columns(outcome: &Outcome) -> Vec<Column> {
         Column::numbers("rank", 0, |of| Some(of.rank.to_string())),
         Column::numbers("topic", 0, |of| Some(of.topic.to_string())),
         Column::numbers(measure, 5, measured),
-        Column::numbers("share", 6, |of| Some(format!("{:.1}%", 100.0 * of.share))),
+        match outcome.order {
+            // In two languages, the order is that of the share within each.
+            Order::Share => Column::numbers("share", 6, |of| {
+                Some(format!("{:.1}%", 100.0 * of.own_share()))
+            }),
+            _ => Column::numbers("share", 6, |of| Some(format!("{:.1}%", 100.0 * of.share))),
+        },
     ];
     if outcome.analysis.ranking.no_trends.is_none() {
         columns.push(match outcome.order {

@@ -194,7 +194,9 @@ def revise(page):
 
 def pair(page):
     rows = table(RUN / "hotspots.csv")
-    one, other = (next(it["topic"] for it in rows if it["language"] == of) for of in ("zh", "other"))
+    one, other = (
+        next(it["topic"] for it in rows if it["language"] == of) for of in ("zh", "other")
+    )
     press(page, "Show all")
     for topic in (one, other):
         page.get_by_label(f"Choose #{topic}", exact=True).check()
@@ -257,7 +259,9 @@ def check_access(address):
     assert status == 409 and b"another tab" in answer
 
     job = json.dumps({"name": "other", "settings": {"encoder": "secret.csv"}})
-    status, answer = ask(address, f"{key}api/mine", "POST", job, **{"Content-Type": "application/json"})
+    status, answer = ask(
+        address, f"{key}api/mine", "POST", job, **{"Content-Type": "application/json"}
+    )
     assert status == 400 and b"no setting encoder" in answer, (status, answer)
 
 

@@ -189,8 +189,7 @@ fn an_encoder_pairs_the_same_themes_and_no_others() {
     assert_eq!(pairs(&scratch, "run"), ["贷款 loan"]);
     let page = scratch.read("run/report.html");
     assert!(
-        page.contains("Themes of the Chinese papers alone")
-            || page.contains("仅见于中文文献的主题")
+        page.contains("themes without a counterpart") || page.contains("没有对应主题的中文主题")
     );
     assert!(scratch.path("run/figures/counterparts.svg").exists());
 
@@ -313,4 +312,36 @@ fn english_titles_and_keywords_are_kept_beside_chinese_ones() {
     );
     let again = scratch.piped("records -", &read.stdout).json_lines();
     assert!(again.iter().map(|it| &it["translations"]).eq(&translations));
+}
+
+#[test]
+fn showing_fewer_years_keeps_the_pairs() {
+    let early = papers(CHINESE[1], "GARCH, LIBOR, SWIFT", 2011..2018, |_| 6);
+    let late = papers(CHINESE[1], "", 2018..2021, |_| 6).replace("贷款-", "贷款-late-");
+    let english = papers(ENGLISH[1], "GARCH, LIBOR, SWIFT", 2011..2021, |_| 6);
+    let scratch =
+        with_papers(&[early, late, english, steady(&[ENGLISH[0], CHINESE[0]], 6)].concat());
+    scratch.ok(&format!("{MINE} --topics 5 --out run"));
+    assert_eq!(pairs(&scratch, "run"), ["贷款 loan"]);
+    scratch.ok("report run --years 2018..");
+    assert_eq!(pairs(&scratch, "run"), ["贷款 loan"]);
+}
+
+#[test]
+fn a_merge_across_languages_moves_no_paper_to_the_other() {
+    let scratch = with_papers(&(steady(&ENGLISH, 6) + &steady(&CHINESE, 4)));
+    scratch.ok(&format!("{MINE} --lang en --out run"));
+    let before = themes(&scratch, "run");
+    let said = scratch.ok(&format!(
+        "edit run merge {} {}",
+        before["star"]["topic"], before["恒星"]["topic"]
+    ));
+    assert!(said.stderr.contains("measured in only one"));
+    let page = scratch.read("run/report.html");
+    assert!(page.contains("The 120 Chinese papers") && page.contains("The 180 English papers"));
+    let after = themes(&scratch, "run");
+    for subject in ["river", "河流"] {
+        let shares = [&before, &after].map(|it| number(&it[subject], "language_share"));
+        assert!((shares[0] - shares[1]).abs() < 0.01);
+    }
 }

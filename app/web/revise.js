@@ -19,8 +19,8 @@ function encoderField(hasRun) {
     ],
   ];
   const note = t(
-    "Meaning helps with short texts, and pairs Chinese themes with English ones. The model is downloaded once, and reads about 3,000 abstracts a minute.",
-    "语义有助于分析短文本，并能找出中英文的对应主题。模型只需下载一次，每分钟约可处理 3,000 篇摘要。",
+    "Meaning helps with short texts, and pairs Chinese themes with English ones. The encoder (all-MiniLM-L6-v2, or for Chinese paraphrase-multilingual-MiniLM-L12-v2) is downloaded only once, and reads about 3,000 abstracts a minute.",
+    "语义有助于分析短文本，并能找出中英文的对应主题。所用模型（英文为 all-MiniLM-L6-v2，中文或中英文为 paraphrase-multilingual-MiniLM-L12-v2）只需下载一次，每分钟约可处理 3,000 篇摘要。",
   );
   return h(
     "div.encoder",

@@ -57,6 +57,7 @@ function topicRow(it) {
     heat,
     h("span.count", {}, grouped(it.documents)),
     stage,
+    it.counterpart !== null && h("span", { title: t("Its counterpart", "对应主题") }, `↔ #${it.counterpart}`),
   );
   const row = h("li", { "data-topic": topic }, box, name, facts);
   return coloured(row, topic);
@@ -87,13 +88,20 @@ function tools(chosen, rows) {
     const topics = chosen.map(({ topic }) => topic);
     const label = t(`Merge these ${topics.length}`, `合并这 ${topics.length} 个主题`);
     const [one, other] = chosen;
-    const canPair = chosen.length === 2 && one.chinese !== other.chinese && one.counterpart !== other.topic;
-    const pair = () => edit("pair", { topic: one.topic, counterpart: other.topic });
+    const areAcross = chosen.length === 2 && one.chinese !== other.chinese;
+    const pairing =
+      one.counterpart === other.topic
+        ? button(t("Unpair", "取消对应"), () => edit("unpair", { topic: one.topic }), ".step")
+        : button(
+            t("Pair as counterparts", "设为对应主题"),
+            () => edit("pair", { topic: one.topic, counterpart: other.topic }),
+            ".primary.step",
+          );
     return h(
       "div.actions",
       {},
-      canPair && button(t("Pair as counterparts", "设为对应主题"), pair, ".primary.step"),
-      button(label, () => edit("merge", { topics }), canPair ? ".step" : ".primary.step"),
+      areAcross && pairing,
+      button(label, () => edit("merge", { topics }), areAcross ? ".step" : ".primary.step"),
     );
   }
   const [it] = chosen;

@@ -34,7 +34,7 @@ pub fn edit(run: &Path, change: &Change, control: &Control) -> Result<Outcome> {
             Some(Edit::Pair { topics })
         }
         Change::Unpair { topic } => {
-            check_is_paired(&open.view(None)?, topic)?;
+            check_is_paired(&open.whole_view()?, topic)?;
             Some(Edit::Unpair { topic })
         }
         _ => {
@@ -134,7 +134,7 @@ fn counterparts(view: &RunView, numbers: &[usize]) -> Result<(Ranking, Counterpa
     let counterparts = Counterparts::of(view, &ranking)?.ok_or_else(|| {
         Error::Failed(
             "this run has no counterparts: they need themes in Chinese and in another language, \
-             each with 30 papers at least; add the other download with `redian update`"
+             each with 30 papers at least, and no random start; mine both downloads together"
                 .into(),
         )
     })?;

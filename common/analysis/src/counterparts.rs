@@ -72,10 +72,15 @@ struct Similarity {
 }
 
 impl Counterparts {
-    /// None unless the ranking has two languages.
+    /// None unless the ranking has two languages. Themes are compared by all their papers, shown or not.
     pub fn of(view: &RunView, ranking: &Ranking) -> Result<Option<Self>> {
         if ranking.literatures.is_empty() {
             return Ok(None);
+        }
+        if let Some(whole) = view.widened()? {
+            return Ok(Some(
+                Self::of(&whole, &whole.ranking()?)?.unwrap_or_default(),
+            ));
         }
         let sides = [false, true].map(|is_chinese| {
             let is_own = |it: &&Hotspot| {
@@ -105,7 +110,7 @@ impl Counterparts {
             found => found?,
         };
 
-        let nearest = nearest(
+        let mut nearest = nearest(
             &similarities,
             NEAR * basis.map_or(0.0, Basis::least_similarity),
         );
@@ -130,9 +135,13 @@ impl Counterparts {
                     .then(|| pair(own, other, false))
             })
         };
+        let pairs = sides[1].iter().filter_map(counterpart).collect();
+        nearest.retain(|one, other| {
+            !chosen.unpaired.contains(one) && !chosen.unpaired.contains(other)
+        });
         Ok(Some(Self {
             basis,
-            pairs: sides[1].iter().filter_map(counterpart).collect(),
+            pairs,
             nearest,
         }))
     }

@@ -17,6 +17,8 @@ use crate::{Listed, Update};
 
 pub struct RunView {
     folder: PathBuf,
+    model_folder: PathBuf,
+    is_narrowed: bool,
     trained: SavedModel,
     log: Log,
     revision: Revision,
@@ -49,6 +51,8 @@ impl RunView {
         log.edits.extend(pending);
         Ok(Self {
             folder,
+            model_folder: model.to_owned(),
+            is_narrowed: !log.show.is_empty(),
             trained,
             log,
             revision,
@@ -61,7 +65,18 @@ impl RunView {
     /// Shows only the trained documents at the places that are chosen. The log stays as it is.
     pub fn narrow(&mut self, is_chosen: &dyn Fn(usize) -> bool) -> Result<()> {
         self.revision = Revision::of_some(&self.trained, &self.folder, &self.log, is_chosen)?;
+        self.is_narrowed = true;
         Ok(())
+    }
+
+    /// The same edits over all papers, unless this view shows them all.
+    pub(crate) fn widened(&self) -> Result<Option<Self>> {
+        let mut log = self.log.clone();
+        log.show = Default::default();
+        (self
+            .is_narrowed
+            .then(|| Self::with_log(&self.model_folder, log, None)))
+        .transpose()
     }
 
     /// With the edits, and with only the papers that are shown.

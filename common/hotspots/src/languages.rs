@@ -31,6 +31,8 @@ pub struct Literature {
 #[non_exhaustive]
 pub struct InLanguage {
     pub is_chinese: bool,
+    /// A merge gave it papers of the other language too, which these figures leave out.
+    pub is_bilingual: bool,
     pub share: f64,
     /// For each of the ranking's years, and for each of its periods, unless the language has no paper.
     pub yearly_shares: Vec<Option<f64>>,
@@ -73,37 +75,56 @@ impl Ranking {
 pub struct Languages {
     /// Each language's topics, rising from the background.
     pub topics: [Vec<usize>; 2],
-    /// By topic.
-    of_topic: Vec<usize>,
+    /// By topic. A bilingual one has the language of its terms, and is among the topics of both.
+    pub of_topic: Vec<usize>,
+    bilingual: Vec<usize>,
+}
+
+/// By topic. A theme's terms tell its language better than its tokens do: a small theme of short
+/// texts may be swamped by those of long ones.
+pub fn are_chinese(themes: &Themes, fitted: &Fitted) -> Vec<bool> {
+    let chinese = ChineseWords::new(fitted.pipeline.words());
+    let top_words = LazyCell::new(|| fitted.model.top_words(WORDS));
+    let is_chinese = |topic: usize| match &themes.terms[topic][..] {
+        _ if topic == usize::from(BACKGROUND) => false,
+        [] => chinese.prevail_in(top_words[topic].iter().map(|&word| (word, 1))),
+        terms => chinese.prevail_in(terms.iter().map(|it| (it.word, it.documents))),
+    };
+    (0..themes.terms.len()).map(is_chinese).collect()
 }
 
 impl Languages {
-    /// None unless each language has a theme. A theme's terms tell its language better than its
-    /// tokens do: a small theme of short texts may be swamped by those of long ones.
+    /// None unless each language has a theme.
     pub fn of(themes: &Themes, fitted: &Fitted) -> Option<Self> {
-        let chinese = ChineseWords::new(fitted.pipeline.words());
-        let top_words = LazyCell::new(|| fitted.model.top_words(WORDS));
-        let language = |topic: usize| match &themes.terms[topic][..] {
-            _ if topic == usize::from(BACKGROUND) => false,
-            [] => chinese.prevail_in(top_words[topic].iter().map(|&word| (word, 1))),
-            terms => chinese.prevail_in(terms.iter().map(|it| (it.word, it.documents))),
-        };
-        let of_topic = Vec::from_iter((0..themes.terms.len()).map(language).map(usize::from));
+        let of_topic = Vec::from_iter(are_chinese(themes, fitted).into_iter().map(usize::from));
+        let bilingual = themes.bilingual.clone();
         let topics = [0, 1].map(|language| {
-            let is_own =
-                |&topic: &usize| topic == usize::from(BACKGROUND) || of_topic[topic] == language;
+            let is_own = |&topic: &usize| {
+                topic == usize::from(BACKGROUND)
+                    || of_topic[topic] == language
+                    || bilingual.contains(&topic)
+            };
             Vec::from_iter((0..of_topic.len()).filter(is_own))
         });
-        (topics.iter().all(|own| own.len() > 1)).then_some(Self { topics, of_topic })
+        (0..2)
+            .all(|language| of_topic[1..].contains(&language))
+            .then_some(Self {
+                topics,
+                of_topic,
+                bilingual,
+            })
     }
 
-    /// That of most of its themes' tokens, or else of its title.
+    /// That of most of its themes' tokens. If those do not tell, that of its title.
     pub fn of_document(&self, row: &DocumentRow) -> usize {
-        let mut tokens = [0.0; 2];
+        let (mut tokens, mut of_either) = ([0.0f32; 2], 0.0);
         for &(topic, count) in row.topics.0.iter().filter(|cell| cell.0 != BACKGROUND) {
-            tokens[self.of_topic[usize::from(topic)]] += count;
+            match self.bilingual.contains(&topic.into()) {
+                true => of_either += count,
+                false => tokens[self.of_topic[usize::from(topic)]] += count,
+            }
         }
-        usize::from(match tokens == [0.0; 2] {
+        usize::from(match (tokens[0] - tokens[1]).abs() <= of_either {
             true => is_chinese(&row.title),
             false => tokens[1] > tokens[0],
         })

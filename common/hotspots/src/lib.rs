@@ -44,7 +44,7 @@ pub use embedding_prior::EmbeddingPrior;
 pub use groups::{Difference, GroupShare, GroupSums};
 pub use growth::{Growth, NoTrends, Trend};
 pub use hotspot::{Flag, Hotspot, InYear};
-pub use languages::{FIRST_PAPERS, InLanguage, Literature};
+pub use languages::{FIRST_PAPERS, InLanguage, Literature, are_chinese};
 pub use namer::{Namer, name_clusters};
 pub use names::is_chinese;
 pub use order::RankBy;

@@ -61,9 +61,12 @@ impl Measures {
             documents,
         )?;
         let mut places = Vec::from_iter((0..model.topics()).map(|topic| (0, topic)));
-        for (scope, topics) in (1..found.len()).zip(languages.iter().flat_map(|it| &it.topics)) {
-            for (place, &topic) in topics.iter().enumerate().skip(1) {
-                places[topic] = (scope, place);
+        if let Some(languages) = languages.filter(|_| found.len() > 1) {
+            for (topic, &language) in languages.of_topic.iter().enumerate().skip(1) {
+                places[topic] = (
+                    1 + language,
+                    languages.topics[language].partition_point(|&it| it < topic),
+                );
             }
         }
         let scope = |found| Scope {
@@ -199,7 +202,7 @@ impl Measures {
             .collect()
     }
 
-    pub fn in_language(&self, topic: usize) -> Option<InLanguage> {
+    pub fn in_language(&self, topic: usize, is_bilingual: bool) -> Option<InLanguage> {
         let ((scope, place), language) = (self.own(topic), self.places[topic].0.checked_sub(1)?);
         let totals = |year: &Year| &scope.found.first_pass.totals[&Some(year.year)];
         let share = |all: &Year| Some(totals(scope.year(all.year)?).share(place));
@@ -210,6 +213,7 @@ impl Measures {
         });
         Some(InLanguage {
             is_chinese: language == 1,
+            is_bilingual,
             share: scope.totals().share(place),
             yearly_shares: self.whole().time.years.iter().map(share).collect(),
             period_shares: Vec::new(),

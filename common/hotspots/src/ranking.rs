@@ -221,7 +221,10 @@ impl Ranking {
                 near_duplicate_of: duplicate.map(|(duplicate, _)| duplicate),
                 jsd: own.found.jsd[&None][place],
                 share: totals.share(topic),
-                in_language: measures.in_language(topic),
+                in_language: measures.in_language(
+                    topic,
+                    themes.is_some_and(|it| it.bilingual.contains(&topic)),
+                ),
                 heat: heats[topic].0,
                 heat_rank: heats[topic].1,
                 recent_share: own.time.recent[place].share,

@@ -36,6 +36,9 @@ pub struct Themes {
     pub given: Vec<GivenTheme>,
     /// Set if a sentence encoder helped to find the themes.
     pub embeddings: Option<ThemeEmbeddings>,
+    /// Only in a revised model: the topics into which the user merged themes of two languages.
+    #[serde(skip)]
+    pub bilingual: Vec<usize>,
 }
 
 /// Where the themes lie among the papers' embeddings. Every vector is a mean of unit vectors.

@@ -6,7 +6,7 @@ use redian_model::layout;
 
 use crate::Report;
 use crate::excerpts::Excerpt;
-use crate::language::say;
+use crate::language::{plural, say};
 use crate::numbers::{fixed, grouped, percent, span};
 
 /// A pair, with its Chinese theme first.
@@ -43,6 +43,7 @@ pub fn summary(report: &Report) -> Vec<String> {
             grouped(literature.documents),
         );
         let themes = pairs(report).len() + unpaired(report, literature.is_chinese).len();
+        let plural = plural(themes as u64);
         let mut years = literature
             .years
             .iter()
@@ -54,7 +55,7 @@ pub fn summary(report: &Report) -> Vec<String> {
         });
         say!(
             language,
-            "The {papers} {name} papers{years} have {themes} of the themes.",
+            "The {papers} {name} papers{years} form {themes} theme{plural}.",
             "{name}文献 {papers} 篇{years}，形成 {themes} 个主题。"
         )
     };
@@ -68,32 +69,38 @@ pub fn summary(report: &Report) -> Vec<String> {
         ),
         1 => say!(
             language,
-            "One pair are counterparts: much the same theme in both languages.",
+            "There is one pair of counterparts: much the same theme in both languages.",
             "其中 1 对为对应主题，即两种语言中大致相同的主题。"
         ),
         _ => say!(
             language,
-            "{count} pairs are counterparts: much the same theme in both languages.",
+            "There are {count} pairs of counterparts: much the same theme in both languages.",
             "其中 {count} 对为对应主题，即两种语言中大致相同的主题。"
         ),
     }));
+    let basis = report.mapping.counterparts.as_ref().and_then(|it| it.basis);
+    sentences.extend((basis == Some(Basis::Words)).then(|| say!(
+        language,
+        "Without an encoder, themes were paired only by the Latin terms that they share, and by the English titles and keywords of Chinese papers. This is weaker, and misses most pairs.",
+        "因未使用句向量模型，仅依据双方共有的西文术语及中文文献的英文题名和关键词配对，效果较弱，会漏掉多数对应主题。"
+    )));
     sentences
 }
 
-/// How far the pairs can be trusted, and how to get better ones.
+/// How to get better pairs.
 pub fn advice(report: &Report) -> &'static str {
     match report.mapping.counterparts.as_ref().and_then(|it| it.basis) {
         Some(Basis::Embeddings) => report.t(
-            "Themes were paired by the meaning of their papers and terms. Read each pair before you report it: redian edit RUN pair 3 7 makes one, and unpair 3 breaks one.",
-            "对应关系依据文献和特征词的语义。引用前请逐对核对：redian edit RUN pair 3 7 可建立对应，unpair 3 可取消对应。",
+            "Themes were paired by the meaning of their papers and terms. Read each pair before you report it.",
+            "对应关系依据文献和特征词的语义，引用前请逐对核对。",
         ),
         Some(_) => report.t(
-            "Without an encoder, themes are paired only by the Latin terms that they share, and by the English titles and keywords of Chinese papers. This is weaker, and misses most pairs. Mine with --encoder paraphrase-multilingual-MiniLM-L12-v2 (a download of 480 MB), or pair by hand: redian edit RUN pair 3 7.",
-            "未使用句向量模型，只能依据双方共有的西文术语及中文文献的英文题名和关键词配对，效果较弱，会漏掉多数对应主题。建议加上 --encoder paraphrase-multilingual-MiniLM-L12-v2（需下载 480 MB）重新运行，或手动配对：redian edit RUN pair 3 7。",
+            "For better pairs, mine again with the encoder for Chinese and English, paraphrase-multilingual-MiniLM-L12-v2 (a download of 480 MB).",
+            "如需更好的配对，请使用中英文句向量模型 paraphrase-multilingual-MiniLM-L12-v2（需下载 480 MB）重新运行。",
         ),
         None => report.t(
-            "This run has no sound copy of its papers, so themes are paired only by hand: redian edit RUN pair 3 7.",
-            "本次结果未保存完好的文献，只能手动配对：redian edit RUN pair 3 7。",
+            "This run has no sound copy of its papers, so themes are paired only by hand.",
+            "本次结果未保存完好的文献，只能手动配对。",
         ),
     }
 }
@@ -149,8 +156,8 @@ pub fn side_by_side(report: &Report) -> Option<Excerpt> {
     let [of_share, of_stage, of_year] = headers(report);
     let note = say!(
         report.language,
-        "A share is of the papers in the theme's language. The first year is that by which it had {FIRST_PAPERS} papers, so it depends on the years that were downloaded.",
-        "占比按主题所属语种的文献计算。起始年为累计达到 {FIRST_PAPERS} 篇的年份，受下载的年份范围影响。"
+        "A share is the theme's mean weight in the papers of its language. The first year is that by which it had {FIRST_PAPERS} papers, among those that were downloaded and are shown. † marks a theme to read with care.",
+        "占比为主题在本语种文献中的平均权重。起始年为累计达到 {FIRST_PAPERS} 篇的年份，受下载和显示的年份范围影响。† 表示该主题应谨慎解读。"
     );
     Excerpt::new::<Paired>(
         report.t("The same theme in both languages", "两种语言的对应主题"),
@@ -188,9 +195,9 @@ pub fn alone(report: &Report) -> [Option<Excerpt>; 2] {
     [true, false].map(|is_chinese| {
         let (name, nearest) = (report.language_name(is_chinese), &report.mapping.counterparts.as_ref()?.nearest);
         Excerpt::new::<&Hotspot>(
-            say!(language, "Themes of the {name} papers alone", "仅见于{name}文献的主题"),
+            say!(language, "{name} themes without a counterpart", "没有对应主题的{name}主题"),
             layout::HOTSPOTS,
-            say!(language, "No counterpart was found. The other language may still have such papers within a broader theme.", "未找到对应主题。另一语种仍可能有这类文献，只是包含在更宽泛的主题中。"),
+            say!(language, "These may be particular to their language, or lie within a broader theme of the other.", "它们可能为本语种所特有，也可能包含在另一语种更宽泛的主题中。"),
             &unpaired(report, is_chinese),
             &[
                 (report.t("Topic", "主题"), false, &|it| Some(report.label(it))),

@@ -171,14 +171,6 @@ impl<'a> Report<'a> {
         }
     }
 
-    /// What a figure of shares must say in two languages.
-    pub(crate) fn within_language(&self) -> &'static str {
-        self.t(
-            "A theme's share is of the papers in its own language.",
-            "各主题的占比按其所属语种的文献计算。",
-        )
-    }
-
     /// How many years come before the corpus gets going, in either of its languages.
     pub(crate) fn skipped_years(&self) -> usize {
         let of_languages = self

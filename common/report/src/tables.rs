@@ -148,6 +148,9 @@ fn trends<'a>(report: &'a Report) -> Table<'a> {
         .optional("language_share", move |row| {
             hotspot(row).in_language.as_ref()?.yearly_shares[row % years.len()]
         })
+        .optional("language_documents", move |row| {
+            Some(report.ranking.literature_of(hotspot(row))?.years[row % years.len()].documents)
+        })
 }
 
 fn periods<'a>(report: &'a Report) -> Table<'a> {

@@ -13,7 +13,7 @@ use redian_types::{EmbeddedPaper, Embedding, EncoderId, Paper};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::given::Given;
-use crate::model::Unloaded;
+use crate::model::{Encoder, Unloaded};
 
 /// So many of all papers are drawn, and so many more of those that an update adds.
 const MOST_PAPERS: [usize; 2] = [16_000, 5000];
@@ -147,25 +147,7 @@ impl PaperEmbedder {
         for round in drawn.chunks(PAPERS_A_ROUND) {
             control.check()?;
             if let Some(encoder) = &encoder {
-                let mut new = Vec::from_iter(
-                    round
-                        .iter()
-                        .map(|it| &it.1)
-                        .filter(|it| !known.contains_key(&key(it))),
-                );
-                new.dedup_by_key(|paper| key(paper));
-                let embeddings =
-                    encoder.embed_texts(&Vec::from_iter(new.iter().map(|it| it.text.as_str())));
-                for (paper, embedding) in new.iter().zip(embeddings) {
-                    let overflow = || {
-                        Error::Failed(format!(
-                            "the numbers in {} overflow; use another encoder",
-                            id.name
-                        ))
-                    };
-                    known.insert(key(paper), embedding.ok_or_else(overflow)?);
-                }
-                done += new.len() as u64;
+                done += embed_missing(encoder, round.iter().map(|it| &it.1), &mut known)?;
                 control.emit(Event::Progress { done, total });
             }
             let mut papers = Vec::new();
@@ -194,4 +176,29 @@ impl PaperEmbedder {
         }
         Ok(())
     }
+}
+
+/// Returns how many texts were read.
+fn embed_missing<'a>(
+    encoder: &Encoder,
+    papers: impl Iterator<Item = &'a Drawn>,
+    known: &mut HashMap<u64, Embedding>,
+) -> Result<u64> {
+    let key = |text: &str| for_encoder::key(text, &encoder.id);
+    let mut texts = Vec::from_iter(
+        papers
+            .map(|it| it.text.as_str())
+            .filter(|it| !known.contains_key(&key(it))),
+    );
+    texts.dedup();
+    let overflow = || {
+        Error::Failed(format!(
+            "the numbers in {} overflow; use another encoder",
+            encoder.id.name
+        ))
+    };
+    for (text, embedding) in texts.iter().zip(encoder.embed_texts(&texts)) {
+        known.insert(key(text), embedding.ok_or_else(overflow)?);
+    }
+    Ok(texts.len() as u64)
 }

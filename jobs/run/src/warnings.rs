@@ -42,6 +42,18 @@ pub fn of(ranking: &Ranking, settings: &Settings) -> Vec<String> {
             list(&overweight)
         ));
     }
+    for hotspot in &ranking.hotspots {
+        if hotspot
+            .in_language
+            .as_ref()
+            .is_some_and(|it| it.is_bilingual)
+        {
+            warnings.push(format!(
+                "topic {} was merged from themes of two languages, and is measured in only one; to compare such themes, pair them instead",
+                hotspot.topic
+            ));
+        }
+    }
     let mut named = HashMap::new();
     for hotspot in &ranking.hotspots {
         if let Some(other) = named.insert(&hotspot.name, hotspot.topic) {

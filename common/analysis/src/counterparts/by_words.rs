@@ -66,7 +66,10 @@ pub fn compare(view: &RunView, corpus: &Corpus, sides: &Sides) -> Result<Similar
             );
             let cosine = products.iter().fold(0.0, |sum, it| sum + it)
                 / (length(own) * length(theirs)).max(1.0);
-            let is_enough = cosine >= LEAST_COSINE && products.len() >= LEAST_WORDS;
+            if products.len() < LEAST_WORDS {
+                continue;
+            }
+            let is_enough = cosine >= LEAST_COSINE;
             similarities.insert(
                 (*one, *other),
                 Similarity {

@@ -1,6 +1,6 @@
 //! The revised topics' words, and all else that a model keeps for each topic.
 
-use redian_hotspots::{Cooccurrence, ThemeTermCounts, terms_by_year};
+use redian_hotspots::{Cooccurrence, ThemeTermCounts, are_chinese, terms_by_year};
 use redian_lda::TopicModel;
 use redian_model::{Error, Fitted, Result, SavedModel, ThemeTerm, Themes, WordPair};
 
@@ -84,13 +84,14 @@ pub fn revise(
         .terms_by_year
         .retain(|cell| !is_hidden[cell.word as usize]);
 
-    // By trained topic: where most of it went.
-    let heir = |topic: usize| {
-        let cells = replay.word([(topic, 1000)].into_iter(), |step| {
+    // By trained topic: where it went, and where most of it did.
+    let parts = |topic: usize| {
+        replay.word([(topic, 1000)].into_iter(), |step| {
             &documents.splits[&step].overall
-        });
-        revision.topic(cells.into_iter().max_by_key(|cell| cell.1)?.0.into())
+        })
     };
+    let heir =
+        |topic: usize| revision.topic(parts(topic).into_iter().max_by_key(|cell| cell.1)?.0.into());
     let heirs = Vec::from_iter((0..before.topics()).map(heir));
     let is_shown = |pair: &&WordPair| !pair.words.iter().any(|&word| is_hidden[word as usize]);
     let pair = |pair: &WordPair| {
@@ -125,6 +126,17 @@ pub fn revise(
         themes.terms = terms(revision, old, documents, &heirs, fitted.pipeline.words());
         (themes.terms.iter_mut())
             .for_each(|terms| terms.retain(|term| !is_hidden[term.word as usize]));
+        let mut languages = vec![[false; 2]; origins.len()];
+        for (topic, is_chinese) in are_chinese(old, trained.fitted()).into_iter().enumerate() {
+            for heir in parts(topic)
+                .into_iter()
+                .filter_map(|cell| revision.topic(cell.0.into()))
+            {
+                languages[heir][usize::from(is_chinese)] = true;
+            }
+        }
+        themes.bilingual =
+            Vec::from_iter((0..origins.len()).filter(|&it| languages[it] == [true; 2]));
         // A name that the user gave with --themes stays with the topic's number.
         themes.names = vec![None; origins.len()];
         for given in &old.given {

@@ -253,6 +253,7 @@ frozen! {
         numbers: Vec::new(),
         given: Vec::new(),
         embeddings: None,
+        bilingual: Vec::new(),
     }
 
     struct Themes5 for crate::Themes {
@@ -269,6 +270,7 @@ frozen! {
         given: Vec<GivenTheme>,
     } else {
         embeddings: None,
+        bilingual: Vec::new(),
     }
 
     struct ThemeEmbeddings for crate::ThemeEmbeddings {

@@ -50,11 +50,11 @@ fn open(folder: &Path) -> Saved {
     }
 }
 
-fn assert_close(found: &[f32], expected: &[f32]) -> f32 {
+fn assert_close(found: &[f32], expected: &[f32], limit: f32) -> f32 {
     assert_eq!(found.len(), expected.len());
     let errors = Vec::from_iter(found.iter().zip(expected).map(|(a, b)| (a - b).abs()));
     let worst = errors.iter().copied().fold(0.0, f32::max);
-    assert!(errors.iter().all(|&error| error < 1e-4), "{worst}");
+    assert!(errors.iter().all(|&error| error < limit), "{worst}");
     worst
 }
 
@@ -70,7 +70,13 @@ fn hidden_states_are_those_of_transformers() {
         let transformer = Transformer::load(&saved.config, &saved.weights).unwrap();
         let texts = Vec::from_iter(saved.expected.iter().map(|it| &it.pieces[..]));
         let expected = Vec::from_iter(saved.expected.iter().flat_map(|it| it.states.clone()));
-        let worst = assert_close(&transformer.hidden_states(&texts), &expected);
+        // Rounding adds up over a real model's twelve layers.
+        let limit = if folder.starts_with(fixture("")) {
+            1e-4
+        } else {
+            1e-3
+        };
+        let worst = assert_close(&transformer.hidden_states(&texts), &expected, limit);
         println!("{}: {worst:e}", folder.file_name().unwrap().display());
     }
 }
@@ -120,9 +126,9 @@ fn a_word_has_the_mean_of_its_uses_on_any_threads() {
     let state = |text: usize, piece: usize| &saved.expected[text].states[piece * 12..][..12];
     let second = Vec::from_iter((0..12).map(|at| (state(2, 2)[at] + state(2, 3)[at]) / 2.0));
     let mean = Vec::from_iter((0..12).map(|at| (state(0, 2)[at] + second[at]) / 2.0));
-    assert_close(vectors.row(1), &mean);
+    assert_close(vectors.row(1), &mean, 1e-4);
     assert!(!vectors.has(0) && samples[1].len() == 2);
-    assert_close(&samples[1][1].vector, &second);
+    assert_close(&samples[1][1].vector, &second, 1e-4);
 }
 
 #[test]

@@ -11,8 +11,8 @@ pub const COUNTERPARTS: Figure = Figure {
     file: figure::COUNTERPARTS,
     title: ["Counterparts over the years", "对应主题的逐年变化"],
     caption: [
-        "Each theme's share of the year's papers in its own language. Each pair has a scale of its own.",
-        "各主题在本语种当年文献中的占比，每对主题的纵轴刻度各不相同。",
+        "Each theme's share of a year's text. Each pair has a scale of its own.",
+        "各主题在当年文献中的占比，每对主题的纵轴刻度各不相同。",
     ],
     applies: |report| report.has_curves() && !counterparts::pairs(report).is_empty(),
     draw,

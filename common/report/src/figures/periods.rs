@@ -90,9 +90,14 @@ fn draw(report: &Report, canvas: &mut Canvas) -> f64 {
         rows.bottom + 8.0,
         [
             meaning,
-            report
-                .has_two_languages()
-                .then(|| report.within_language().into()),
+            report.has_two_languages().then(|| {
+                report
+                    .t(
+                        "A theme is measured in the papers of its own language.",
+                        "各主题在本语种的文献内衡量。",
+                    )
+                    .into()
+            }),
             cut,
             (skipped > 0).then_some(latest),
             earlier,

@@ -229,7 +229,7 @@ impl<'a> Timeline<'a> {
             )
         });
         let apart =
-            (has_shares && report.has_two_languages()).then(|| report.within_language().to_owned());
+            (has_shares && report.has_two_languages()).then(|| say!(language, "A theme is measured in the papers of its own language; where that has very few in a year, its curve is dashed or left out.", "各主题在本语种的文献内衡量；该语种文献过少的年份以虚线表示或不绘出。"));
         let note = language.paragraph([apart, grey, sparse, gaps].into_iter().flatten());
         (!note.is_empty()).then_some(note)
     }
