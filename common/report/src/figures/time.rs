@@ -208,12 +208,7 @@ impl<'a> Timeline<'a> {
             Vec::from_iter(thin.into_iter().chain(partial)).join(report.t(", and ", "，以及"));
         let grey =
             (!grey.is_empty()).then(|| say!(language, "Grey marks {grey}.", "灰色表示{grey}。"));
-        let is_left_out = self
-            .ranking
-            .literatures
-            .iter()
-            .all(|it| it.coverage.least_documents > 1);
-        let sparse = (has_sparse && has_shares && is_left_out).then(|| {
+        let sparse = (has_sparse && has_shares && !report.has_two_languages()).then(|| {
             say!(
                 language,
                 "The shares of years with so few documents are not drawn.",
