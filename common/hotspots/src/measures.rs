@@ -155,9 +155,7 @@ impl Measures {
         for key in &mut keys {
             key.measure.0 = match hottest[self.places[key.topic].0] {
                 Some((first, _)) if key.topic == first && !key.background => 1.0,
-                Some((_, most)) if !(key.background && self.scopes.len() > 1) => {
-                    key.measure.0 / most.max(f64::MIN_POSITIVE)
-                }
+                Some((_, most)) if !key.background => key.measure.0 / most.max(f64::MIN_POSITIVE),
                 _ => 0.0,
             };
         }

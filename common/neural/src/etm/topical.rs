@@ -136,7 +136,7 @@ mod tests {
     #[test]
     fn whitened_columns_are_orthonormal_and_the_main_directions_are_the_widest() {
         let mut random = seeded(3);
-        let spread = |column: usize| if column % 4 == 0 { 5.0 } else { 1.0 };
+        let spread = |column: usize| if column.is_multiple_of(4) { 5.0 } else { 1.0 };
         let rows = Array2::from_shape_fn((500, 12), |(_, it)| spread(it) * normal(&mut random));
         let mixed = rows.dot(&Array2::from_shape_fn((12, 12), |(a, b)| {
             1.0 / (1 + a.abs_diff(b)) as f32
@@ -145,7 +145,7 @@ mod tests {
         let errors = whitened.t().dot(&whitened) - Array2::<f32>::eye(12);
         assert!(errors.iter().all(|error| error.abs() < 1e-3));
         for (column, row) in main_directions(&rows, 3).rows().into_iter().enumerate() {
-            assert_eq!(row.dot(&row) > 0.9, column % 4 == 0);
+            assert_eq!(row.dot(&row) > 0.9, column.is_multiple_of(4));
         }
     }
 
