@@ -7,6 +7,7 @@ mod classify;
 mod cluster;
 mod commands;
 mod corpus;
+#[cfg(feature = "neural")]
 mod counterparts;
 mod details;
 mod edits;
