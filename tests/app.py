@@ -262,7 +262,7 @@ def check_access(address):
     status, answer = ask(
         address, f"{key}api/mine", "POST", job, **{"Content-Type": "application/json"}
     )
-    assert status == 400 and b"no setting encoder" in answer, (status, answer)
+    assert status == 422 and b"no setting encoder" in answer, (status, answer)
 
 
 def update_in_a_tab_that_is_closed(context, page):

@@ -275,7 +275,7 @@ def main() -> None:
             hotspots = table("example/hotspots.csv")
             hotspots.sort(key=lambda row: int(row["heat_rank"] or sys.maxsize))
             with opened(browser, "example", WIDE) as page:
-                assert len(visit_every_view(page)) == 13
+                assert len(visit_every_view(page)) == 14
                 use_a_network(page)
                 use_the_ranking(page, hotspots)
                 use_the_topics(page, hotspots)
