@@ -56,8 +56,8 @@ function topicRow(it) {
     h("span", {}, `#${topic}`, weak),
     heat,
     h("span.count", {}, grouped(it.documents)),
+    it.counterpart !== null && h("span", { title: t("Its counterpart", "对应主题") }, `↔${it.counterpart}`),
     stage,
-    it.counterpart !== null && h("span", { title: t("Its counterpart", "对应主题") }, `↔ #${it.counterpart}`),
   );
   const row = h("li", { "data-topic": topic }, box, name, facts);
   return coloured(row, topic);
