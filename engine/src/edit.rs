@@ -126,23 +126,24 @@ fn check_words(view: &RunView, words: &[String]) -> Result<()> {
     Ok(())
 }
 
-fn counterparts(view: &RunView, numbers: &[usize]) -> Result<(Ranking, Counterparts)> {
+/// The ranking, if it has two languages and these are themes of it.
+fn bilingual_ranking(view: &RunView, numbers: &[usize]) -> Result<Ranking> {
     for &number in numbers {
         view.revision().theme(number, "paired")?;
     }
     let ranking = view.ranking()?;
-    let counterparts = Counterparts::of(view, &ranking)?.ok_or_else(|| {
-        Error::Failed(
+    if ranking.literatures.is_empty() {
+        return Err(Error::Failed(
             "this run has no counterparts: they need themes in Chinese and in another language, \
              each with 30 papers at least, and no random start; mine both downloads together"
                 .into(),
-        )
-    })?;
-    Ok((ranking, counterparts))
+        ));
+    }
+    Ok(ranking)
 }
 
 fn check_languages(view: &RunView, topics @ [one, other]: [usize; 2]) -> Result<()> {
-    let (ranking, _) = counterparts(view, &topics)?;
+    let ranking = bilingual_ranking(view, &topics)?;
     let themes = ranking
         .hotspots
         .iter()
@@ -159,7 +160,8 @@ fn check_languages(view: &RunView, topics @ [one, other]: [usize; 2]) -> Result<
 }
 
 fn check_is_paired(view: &RunView, topic: usize) -> Result<()> {
-    match counterparts(view, &[topic])?.1.of_topic(topic) {
+    let counterparts = Counterparts::of(view, &bilingual_ranking(view, &[topic])?)?;
+    match counterparts.and_then(|all| all.of_topic(topic)) {
         Some(_) => Ok(()),
         None => Err(Error::Failed(format!(
             "topic {topic} has no counterpart; counterparts.csv lists the pairs"

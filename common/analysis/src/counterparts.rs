@@ -177,18 +177,10 @@ fn each_shown(
     columns: &[&str],
     mut each: impl FnMut(usize, Paper),
 ) -> Result<()> {
-    let (mut documents, mut shown) = (0, 0);
-    for row in corpus.papers_with(&|column| columns.contains(&column))? {
-        let (paper, reason) = row?;
-        if reason.is_empty() {
-            if documents == view.trained().document_count() as usize {
-                return Err(corpus.mismatch());
-            } else if view.model().keeps(documents) {
-                each(shown, paper);
-                shown += 1;
-            }
-            documents += 1;
+    let mut places = 0..view.model().document_count() as usize;
+    view.each_paper(corpus, &|it| columns.contains(&it), |paper, _, is_shown| {
+        if is_shown && let Some(place) = places.next() {
+            each(place, paper);
         }
-    }
-    Ok(())
+    })
 }

@@ -169,23 +169,17 @@ impl RunView {
         columns: &[&str],
         mut each: impl FnMut(&Paper, bool),
     ) -> Result<Indexes> {
-        let (mut collector, mut documents) = (Collector::default(), 0);
-        for row in corpus.papers_with(&|column| {
-            Collector::COLUMNS.contains(&column) || columns.contains(&column)
-        })? {
-            let (paper, reason) = row?;
-            let is_shown = reason.is_empty() && self.model().keeps(documents);
-            documents += usize::from(reason.is_empty());
+        let mut collector = Collector::default();
+        let is_wanted =
+            |column: &str| Collector::COLUMNS.contains(&column) || columns.contains(&column);
+        self.each_paper(corpus, &is_wanted, |paper, reason, is_shown| {
             each(&paper, is_shown);
             match reason.strip_prefix("duplicate of ") {
                 Some(kept) => collector.add_duplicate(kept, paper),
                 None if is_shown => collector.add(paper),
                 None => {}
             }
-        }
-        if documents as u64 != self.trained().document_count() {
-            return Err(corpus.mismatch());
-        }
+        })?;
         let revision = self.revision();
         Ok(collector.finish(&Rules {
             synonyms: &corpus.settings().synonyms,

@@ -11,7 +11,7 @@ use redian_hotspots::{Namer, background_topic, map_in_order, reserved_background
 use redian_model::{BLOCK_ROWS, Block, DocumentRow, Result, SavedModel, StagedRun, layout};
 use redian_text::VocabularyEntry;
 use redian_themes::Sample;
-use redian_types::{Dropped, Summary};
+use redian_types::{Dropped, Paper, Summary};
 
 use crate::{Listed, Update};
 
@@ -62,6 +62,13 @@ impl RunView {
         })
     }
 
+    /// Opens a model's folder under a log's edits, whichever papers the log shows.
+    pub fn with_all_papers(model: &Path, log: &Log) -> Result<Self> {
+        let mut log = log.clone();
+        log.show = Default::default();
+        Self::with_log(model, log, None)
+    }
+
     /// Shows only the trained documents at the places that are chosen. The log stays as it is.
     pub fn narrow(&mut self, is_chosen: &dyn Fn(usize) -> bool) -> Result<()> {
         self.revision = Revision::of_some(&self.trained, &self.folder, &self.log, is_chosen)?;
@@ -71,12 +78,8 @@ impl RunView {
 
     /// The same edits over all papers, unless this view shows them all.
     pub(crate) fn widened(&self) -> Result<Option<Self>> {
-        let mut log = self.log.clone();
-        log.show = Default::default();
-        (self
-            .is_narrowed
-            .then(|| Self::with_log(&self.model_folder, log, None)))
-        .transpose()
+        let whole = || Self::with_all_papers(&self.model_folder, &self.log);
+        self.is_narrowed.then(whole).transpose()
     }
 
     /// With the edits, and with only the papers that are shown.
@@ -100,6 +103,27 @@ impl RunView {
     /// needs it.
     pub fn corpus(&self) -> Result<Corpus> {
         Corpus::open(&self.folder)
+    }
+
+    /// Hands `each` every stored paper with the wanted columns, why it was not modelled if it was not,
+    /// and whether it is shown.
+    pub(crate) fn each_paper(
+        &self,
+        corpus: &Corpus,
+        is_wanted: &dyn Fn(&str) -> bool,
+        mut each: impl FnMut(Paper, &str, bool),
+    ) -> Result<()> {
+        let mut documents = 0;
+        for row in corpus.papers_with(is_wanted)? {
+            let (paper, reason) = row?;
+            let is_shown = reason.is_empty() && self.model().keeps(documents);
+            documents += usize::from(reason.is_empty());
+            each(paper, &reason, is_shown);
+        }
+        if documents as u64 != self.trained.document_count() {
+            return Err(corpus.mismatch());
+        }
+        Ok(())
     }
 
     /// By topic.

@@ -69,12 +69,9 @@ impl<'a> OpenRun<'a> {
 
     /// The same with all papers, whichever the user has chosen to show.
     pub fn whole_view(&self) -> Result<RunView> {
-        let mut log = self.log.clone();
-        log.show = Default::default();
-        Ok(RunView::with_log(
+        Ok(RunView::with_all_papers(
             &self.folder.join(layout::MODEL),
-            log,
-            None,
+            &self.log,
         )?)
     }
 

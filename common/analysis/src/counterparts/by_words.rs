@@ -64,11 +64,11 @@ pub fn compare(view: &RunView, corpus: &Corpus, sides: &Sides) -> Result<Similar
                 own.iter()
                     .filter_map(|(word, it)| Some(it * theirs.get(word)?)),
             );
-            let cosine = products.iter().fold(0.0, |sum, it| sum + it)
-                / (length(own) * length(theirs)).max(1.0);
             if products.len() < LEAST_WORDS {
                 continue;
             }
+            let cosine = products.iter().fold(0.0, |sum, it| sum + it)
+                / (length(own) * length(theirs)).max(1.0);
             let is_enough = cosine >= LEAST_COSINE;
             similarities.insert(
                 (*one, *other),
